@@ -1,0 +1,17 @@
+import pytest
+from click.testing import CliRunner
+
+from textfs_cli.cli.main import main
+
+
+@pytest.fixture
+def textfs(tmp_path, monkeypatch):
+    """Run the command line in an empty folder, and check its exit code."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, code=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run

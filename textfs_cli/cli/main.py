@@ -1,0 +1,80 @@
+"""The `textfs` command: finds the subcommand, and turns failures into one line and an exit code."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from textfs_cli import __version__
+from textfs_cli.core.errors import InputError, OptionError
+
+# The summaries stand here so that `textfs --help` imports no command.
+COMMANDS = {
+    "extract": "Find each paper's keywords and the corpus's feature set.",
+    "segment": "Read and segment a corpus once, for the other commands.",
+    "split": "Divide a labelled corpus into training and test sets.",
+    "layer-extract": "Find each paper's terms in layers 1 to 3.",
+    "apriori": "Mine frequent itemsets and association rules.",
+    "select": "Rank terms and keep the best.",
+    "reduce": "Find a rough-set reduct of a corpus or a decision table.",
+    "project": "Fit a projection of the terms onto a few dimensions.",
+    "classify": "Train a classifier and label documents.",
+    "evaluate": "Score predictions, keywords or clusters.",
+    "cluster": "Find the topics in a corpus.",
+    "compare": "Run a grid of methods and write the results tables.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"textfs_cli.cli.{cmd_name.replace('-', '_')}").command
+        command.name, command.short_help = cmd_name, COMMANDS[cmd_name]
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Windows would otherwise write a pipe or a redirection in the locale's code page.
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        return super().main(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OptionError as error:
+            failure = click.ClickException(str(error))
+            failure.exit_code = 2
+            raise failure from error
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory; use fewer documents, terms or --jobs") from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}; check the path") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(__version__, prog_name="textfs")
+@click.option("-q", "--quiet", is_flag=True, help="Print no progress or summary, only warnings and errors.")
+def main(quiet: bool) -> None:
+    """Keywords, feature selection, classification and clustering for a folder of papers.
+
+    \b
+    Start with:  textfs extract PAPERS -o out
+    """
+    from textfs_cli.cli.terminal import connect
+
+    connect(quiet)

@@ -1,0 +1,1 @@
+"""Documents, corpora, errors and the parallel map."""

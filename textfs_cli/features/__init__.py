@@ -1,0 +1,1 @@
+"""Term scores, four-layer selection, reducts, projections and keyword ranking."""

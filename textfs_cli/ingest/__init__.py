@@ -1,0 +1,1 @@
+"""Files to documents: one reader per format, then paper structure."""

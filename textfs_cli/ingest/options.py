@@ -1,0 +1,13 @@
+"""What every reader is told besides the bytes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    encoding: str | None = None
+    # The text is already segmented, so spaces between Chinese characters are word boundaries.
+    keep_spaces: bool = False
+    # For tables whose headers do not say: a field such as "text" or "label", and the column that holds it.
+    columns: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Itemsets, rules and the k-means variants."""

@@ -1,0 +1,1 @@
+"""Term weighting and classifiers."""

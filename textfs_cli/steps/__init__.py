@@ -1,0 +1,1 @@
+"""What each command does, files in and files out."""

@@ -1,0 +1,1 @@
+"""textfs's own file formats."""

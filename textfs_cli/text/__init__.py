@@ -1,0 +1,1 @@
+"""Normalising, segmenting, stop words, counting and phrases."""
