@@ -1,0 +1,119 @@
+"""Files that hold a document a record: JSON Lines, spreadsheets and catalogue exports."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from textfs_cli.core.document import Document
+from textfs_cli.core.errors import InputError
+from textfs_cli.ingest.columns import TEXT_FIELDS, candidate_columns, check_chosen, find_columns
+from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.exports import parse_export
+from textfs_cli.ingest.grid import MissingHeaderError, Section, describe_columns, has_header, read_sections
+from textfs_cli.ingest.json_tables import json_sections
+from textfs_cli.ingest.keyword_lists import split_keywords
+from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.sheets import Row
+from textfs_cli.ingest.structure import parse_paper
+from textfs_cli.text.normalise import normalise, unwrap
+
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+GRID_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+# A .txt is an export too if `exports.is_export` says so.
+EXPORT_SUFFIXES = (".net", ".enw", ".ris", ".ciw")
+
+
+@dataclass(slots=True)
+class Record:
+    """One document's fields as the file has them. `row` counts the file's records from 1."""
+
+    id: str = ""
+    label: str = ""
+    year: str = ""
+    title: str = ""
+    abstract: str = ""
+    keywords: str = ""
+    text: str = ""
+    row: int = 0
+
+
+def read_records(data: bytes, suffix: str, options: ReadOptions) -> list[Record]:
+    """Every record, even one with no text, which `to_document` refuses so that it alone is skipped."""
+    return [Record(**fields, row=row) for row, fields in enumerate(_read_fields(data, suffix, options), 1)]
+
+
+def is_corpus_table(data: bytes, suffix: str, options: ReadOptions) -> bool:
+    """Whether the file has a title, abstract or text column."""
+    score = partial(_header_score, chosen=options.columns)
+    if suffix.lower() in JSON_SUFFIXES:
+        return any(score(section.header) for section in json_sections(decode(data, options.encoding)))
+    if suffix.lower() not in GRID_SUFFIXES and parse_export(decode(data, options.encoding)):
+        return True
+    return has_header(data, suffix, options.encoding, score)
+
+
+def to_document(record: Record, options: ReadOptions) -> Document:
+    """Normalise a record and find the structure of its text. Its own columns win over what that finds."""
+    title = unwrap(normalise(record.title), options.keep_spaces).replace("\n", " ").strip()
+    abstract = unwrap(normalise(record.abstract), options.keep_spaces).strip()
+    keywords = parse_keywords(record.keywords)
+    text = normalise(record.text)
+    if not (title or abstract or keywords or text.strip()):
+        raise InputError("the record has no title, abstract, keywords or text")
+    document = parse_paper(text, title, options.keep_spaces) if text.strip() else Document()
+    document.id, document.label = record.id, record.label
+    document.year = parse_year(record.year) or document.year
+    document.title = title or document.title
+    document.keywords = tuple(dict.fromkeys((*keywords, *document.keywords)))
+    if abstract:
+        if document.abstract not in abstract:
+            document.body = f"{document.abstract}\n{document.body}".strip()
+        document.abstract = abstract
+    return document
+
+
+def parse_keywords(cell: str) -> tuple[str, ...]:
+    return tuple(split_keywords(normalise(cell)))
+
+
+def parse_year(cell: str) -> str:
+    """
+    >>> [parse_year(cell) for cell in ("2019.0", "２０１９年", "21/12/2019 15:17", "20191221", "n.d.")]
+    ['2019', '2019', '2019', '2019', '']
+    """
+    year = re.search(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:\d\d|\d{4})?(?!\d)", normalise(cell))
+    return year[1] if year else ""
+
+
+def _header_score(row: Row, chosen: Mapping[str, str]) -> int:
+    fields = candidate_columns(row, chosen)
+    return 0 if fields.keys().isdisjoint(TEXT_FIELDS) else len(fields)
+
+
+def _read_fields(data: bytes, suffix: str, options: ReadOptions) -> Iterable[dict[str, str]]:
+    score = partial(_header_score, chosen=options.columns)
+    if suffix.lower() not in JSON_SUFFIXES + GRID_SUFFIXES:
+        if records := parse_export(decode(data, options.encoding)):
+            return records
+    try:
+        if suffix.lower() in JSON_SUFFIXES:
+            sections = list(json_sections(decode(data, options.encoding)))
+        else:
+            sections = read_sections(data, suffix, options.encoding, score)
+        names = list(dict.fromkeys(name for section in sections for name in section.header))
+        if not score(names):
+            raise MissingHeaderError(describe_columns(names))
+    except MissingHeaderError as error:
+        raise InputError(
+            f"no title, abstract or text column; name one with --column FIELD=HEADER ({error.found})"
+        ) from None
+    check_chosen(options.columns, names)
+    return _by_field(sections, options.columns)
+
+
+def _by_field(sections: Iterable[Section], chosen: Mapping[str, str]) -> Iterator[dict[str, str]]:
+    for header, rows in sections:
+        columns = find_columns(header, chosen).items()
+        for row in rows:
+            yield {field: row[index] for field, index in columns}
