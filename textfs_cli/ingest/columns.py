@@ -18,7 +18,8 @@ _NAMES = {
     "| py pubtime 发表时间 发表日期 出版日期 出版时间 publicationdate date 日期 时间",
     "title": "articletitle documenttitle papertitle 题名 标题 题目 篇名 论文题目 论文标题 论文名称 文章标题 "
     "文献标题 中文题名 中文标题 題名 標題 題目 | titles headline ti 英文题名 英文标题",
-    "abstract": "摘要 中文摘要 内容摘要 论文摘要 内容提要 文摘 | abstracts abstractnote summary abst ab 英文摘要",
+    "abstract": "摘要 中文摘要 内容摘要 论文摘要 内容提要 文摘 "
+    "| abstracts abstractnote summary abst ab 英文摘要",
     "keywords": "authorkeywords keyword 关键词 关键字 中文关键词 作者关键词 關鍵詞 關鍵字 "
     "| de 主题词 manualtags 英文关键词",
     "text": "fulltext content body 正文 全文 内容 文本 正文内容 文章内容 文本内容 內容 | contents texts",
@@ -36,7 +37,7 @@ def _ranked_names() -> dict[str, tuple[str, int]]:
     for field, names in _NAMES.items():
         usual, others = names.split("|")
         ranked[field] = field, 0
-        ranked |= {name: (field, 1) for name in usual.split()}
+        ranked |= dict.fromkeys(usual.split(), (field, 1))
         ranked |= {name: (field, rank) for rank, name in enumerate(others.split(), 2)}
     return ranked
 

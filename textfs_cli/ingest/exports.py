@@ -91,12 +91,10 @@ def is_export(head: bytes, encoding: str | None = None) -> bool:
     return len(fields) > 1 and not fields.keys().isdisjoint(TEXT_FIELDS)
 
 
-def parse_export(text: str) -> list[dict[str, str]] | None:
-    """Each record's title, abstract, keywords and year, or None if `text` is in no tagged format."""
+def parse_export(text: str) -> list[dict[str, str]]:
+    """Each record's title, abstract, keywords and year; no records if `text` is in no tagged format."""
     form = _find_format(text[:_HEAD])
-    if form is None:
-        return None
-    return [_fields(record, form) for record in _records(text, form)]
+    return [_fields(record, form) for record in _records(text, form)] if form else []
 
 
 def _find_format(head: str) -> _Format | None:

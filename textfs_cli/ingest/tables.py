@@ -1,7 +1,9 @@
 """Files that hold a document a record: JSON Lines, spreadsheets and catalogue exports."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -22,6 +24,9 @@ JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 GRID_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 # A .txt is an export too if `exports.is_export` says so.
 EXPORT_SUFFIXES = (".net", ".enw", ".ris", ".ciw")
+
+# Catalogues leave the label in, and CNKI marks an abstract taken from a paper's opening with <正>.
+_ABSTRACT_LABEL = re.compile(r"\A\s*(?:(?:abstract|摘 ?要) ?[:\n]|[【\[]摘 ?要[】\]]:?|<正>)", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -48,20 +53,18 @@ def is_corpus_table(data: bytes, suffix: str, options: ReadOptions) -> bool:
     score = partial(_header_score, chosen=options.columns)
     if suffix.lower() in JSON_SUFFIXES:
         return any(score(section.header) for section in json_sections(decode(data, options.encoding)))
-    if suffix.lower() not in GRID_SUFFIXES and parse_export(decode(data, options.encoding)):
-        return True
-    return has_header(data, suffix, options.encoding, score)
+    return bool(_export_records(data, suffix, options)) or has_header(data, suffix, options.encoding, score)
 
 
 def to_document(record: Record, options: ReadOptions) -> Document:
     """Normalise a record and find the structure of its text. Its own columns win over what that finds."""
     title = unwrap(normalise(record.title), options.keep_spaces).replace("\n", " ").strip()
-    abstract = unwrap(normalise(record.abstract), options.keep_spaces).strip()
+    abstract = unwrap(_ABSTRACT_LABEL.sub("", normalise(record.abstract)), options.keep_spaces).strip()
     keywords = parse_keywords(record.keywords)
     text = normalise(record.text)
     if not (title or abstract or keywords or text.strip()):
         raise InputError("the record has no title, abstract, keywords or text")
-    document = parse_paper(text, title, options.keep_spaces) if text.strip() else Document()
+    document = parse_paper(text, title=title, keep_spaces=options.keep_spaces) if text.strip() else Document()
     document.id, document.label = record.id, record.label
     document.year = parse_year(record.year) or document.year
     document.title = title or document.title
@@ -74,7 +77,15 @@ def to_document(record: Record, options: ReadOptions) -> Document:
 
 
 def parse_keywords(cell: str) -> tuple[str, ...]:
-    return tuple(split_keywords(normalise(cell)))
+    """Split a typed list, one with a keyword a line, or one that JSON or Python wrote.
+
+    >>> parse_keywords("['random forest', '小麦']"), parse_keywords("小麦\\n产量")
+    (('random forest', '小麦'), ('小麦', '产量'))
+    """
+    if cell.startswith("[") and cell.endswith("]"):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            cell = "\n".join(map(str, ast.literal_eval(cell)))
+    return split_keywords(";".join(normalise(cell).splitlines()))
 
 
 def parse_year(cell: str) -> str:
@@ -91,11 +102,15 @@ def _header_score(row: Row, chosen: Mapping[str, str]) -> int:
     return 0 if fields.keys().isdisjoint(TEXT_FIELDS) else len(fields)
 
 
+def _export_records(data: bytes, suffix: str, options: ReadOptions) -> list[dict[str, str]]:
+    is_table = suffix.lower() in JSON_SUFFIXES + GRID_SUFFIXES
+    return [] if is_table else parse_export(decode(data, options.encoding))
+
+
 def _read_fields(data: bytes, suffix: str, options: ReadOptions) -> Iterable[dict[str, str]]:
     score = partial(_header_score, chosen=options.columns)
-    if suffix.lower() not in JSON_SUFFIXES + GRID_SUFFIXES:
-        if records := parse_export(decode(data, options.encoding)):
-            return records
+    if records := _export_records(data, suffix, options):
+        return records
     try:
         if suffix.lower() in JSON_SUFFIXES:
             sections = list(json_sections(decode(data, options.encoding)))
