@@ -1,0 +1,108 @@
+"""What a journal prints around a paper: cover sheets, running heads, page numbers and footnotes."""
+
+import re
+from collections import Counter, defaultdict
+
+from textfs_cli.ingest.pdf_lines import Line, group_rows, make_line
+from textfs_cli.ingest.pdf_runs import Run
+
+MARGIN = 0.14  # The share of a page's height, at each end, in which running heads can stand.
+
+COVER_SHEET = re.compile(
+    "网络首发论文|录用定稿.*排版定稿|Seediscussions,stats|Tocitethis(?:article|version)|YouruseoftheJSTOR"
+    "|ThisisaPDFfileofan(?:article|unedited)"
+)
+FRONT_LABEL = re.compile(
+    r"\W*(?:(?:中\s*文|内\s*容)?\s*[摘提]\s*要|关\s*键\s*[词字]|a ?b ?s ?t ?r ?a ?c ?t|key\s*words?|index terms)",
+    re.IGNORECASE,
+)
+PAGE_NUMBER = re.compile(
+    r"\W*(?:\d{1,4}|[ivx]{1,5}|第\d+页.{0,8}|page\d+(?:of\d+)?|\d+/\d+)\W*", re.IGNORECASE
+)
+JOURNAL_LINE = re.compile(
+    r"第\d+[卷期]|Vol\.\d|万方数据|cnki\.net|Allrightsreserved|[(\[][上下][转接]第?\d+页", re.IGNORECASE
+)
+FIRST_PAGE_NOTE = re.compile(
+    r"\W*(?:[收来修][稿回]日期|基金项目|基金资助|资助项目|项目来源|(?:第一)?作者简介|通[讯信]作者|本文[系为受得]"
+    r"|Foundationitem|Projectsupported|Manuscriptreceived|Received|Correspondingauthor|E-?mail"
+    r"|This(?:work|research)(?:was|is)|Permissiontomake)",
+    re.IGNORECASE,
+)
+NOTE_NUMBER = re.compile(r"[*∗†‡]|\d{1,2} ?[^\d\W]")
+
+
+def squeezed(text: str) -> str:
+    return text.replace(" ", "")
+
+
+def is_cover_sheet(runs: list[Run]) -> bool:
+    """A page that a publisher puts before the paper, with a citation and terms of use."""
+    lines = [make_line(row).text for row in group_rows(runs)]
+    return bool(COVER_SHEET.search(squeezed("".join(lines)))) and not any(map(FRONT_LABEL.match, lines))
+
+
+def drop_running_heads(pages: list[list[Run]], heights: list[float], body_size: float) -> list[list[Run]]:
+    """Drop the rows at the top and bottom of pages that repeat, or hold a page number or the journal's issue."""
+    candidates = []
+    for number, (runs, height) in enumerate(zip(pages, heights, strict=True)):
+        rows = group_rows([run for run in runs if not MARGIN * height < run.y < (1 - MARGIN) * height])
+        top = [row for row in rows if row[0].y < height / 2][:3]
+        bottom = [row for row in rows if row[0].y > height / 2][-3:]
+        for row in top + bottom:
+            line = make_line(row)
+            if line.size < 1.3 * body_size:
+                outermost = any(row is edge for edge in top[:1] + bottom[-2:])
+                candidates.append((number, row, squeezed(line.text), round(line.y), outermost))
+
+    heights_of_wording = defaultdict(list)
+    for _, _, text, y, _ in candidates:
+        heights_of_wording[_wording(text)].append(y)
+    repeats = {wording: Counter(ys) for wording, ys in heights_of_wording.items()}
+
+    def is_head(text: str, y: int, outermost: bool) -> bool:
+        if outermost and (PAGE_NUMBER.fullmatch(text) or (JOURNAL_LINE.search(text) and len(text) < 130)):
+            return True
+        # Prose may repeat by chance, but a running head does not end a sentence.
+        return not text.endswith("。") and _near(repeats[_wording(text)], y) > 1
+
+    heads = [is_head(*candidate[2:]) for candidate in candidates]
+    # A thesis changes its head with each chapter, so a height that holds heads on most pages holds only heads.
+    usual = Counter(candidate[3] for candidate, head in zip(candidates, heads, strict=True) if head)
+    dropped: dict[int, set[Run]] = defaultdict(set)
+    for (number, row, text, y, _), head in zip(candidates, heads, strict=True):
+        if head or (_near(usual, y) > max(len(pages) / 2, 1) and not text.endswith("。")):
+            dropped[number].update(row)
+    return [[run for run in runs if run not in dropped[number]] for number, runs in enumerate(pages)]
+
+
+def _wording(text: str) -> str:
+    return re.sub(r"[\W\d]", "", text)
+
+
+def _near(heights: Counter[int], y: int) -> int:
+    return sum(heights[y + offset] for offset in range(-2, 3))
+
+
+def drop_footnotes(
+    columns: list[list[Line]], height: float, body_size: float, first_page: bool
+) -> list[list[Line]]:
+    """Drop the notes that end a page's columns: they would cut into a sentence, or even the abstract."""
+    kept = []
+    for column in columns:
+        start = len(column)
+        for number in reversed(range(len(column))):
+            line = column[number]
+            if line.y < 0.55 * height or line.size > 1.05 * body_size or FRONT_LABEL.match(line.text):
+                break
+            small = line.size < 0.93 * body_size
+            above = column[number - 1] if number else None
+            set_off = above is None or line.y - above.y > 1.9 * line.size
+            if first_page and FIRST_PAGE_NOTE.match(squeezed(line.text)) and (small or set_off):
+                start = number
+            elif small and set_off and above and above.size > 1.07 * line.size and line.y > 0.7 * height:
+                ends_page = column[-1].y > 0.82 * height and not FRONT_LABEL.match(above.text)
+                if ends_page and (first_page or NOTE_NUMBER.match(line.text)):
+                    start = number
+        if start:
+            kept.append(column[:start])
+    return kept

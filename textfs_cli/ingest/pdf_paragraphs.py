@@ -1,0 +1,145 @@
+"""Lines to paragraphs, across columns and pages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from textfs_cli.ingest.pdf_lines import Line
+from textfs_cli.ingest.pdf_margins import FRONT_LABEL
+
+SENTENCE_END = re.compile(r"[。.!?][”\")]?$")
+FIELD = re.compile(r"\W?(?:中图分类号|文献标[识志]码|文章编号|DOI\b|©|参\s*考\s*文\s*献\W*$)", re.IGNORECASE)
+NUMBERED = re.compile(r"[\[(]?\d|[一二三四五六七八九十]+、|第.{1,3}[章节]|[IVX]+\.")
+CAPTION = re.compile(r"(?:[图表]|Fig(?:ure|\.)|Tab(?:le|\.)) ?\d")
+BARE_KEYWORDS_LABEL = re.compile(r"(?:key\s*words?|关\s*键\s*[词字])\s*:?", re.IGNORECASE)
+CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){6}\W{0,3}[\dIVXivx]+\W?$")
+WORD = re.compile("[a-z]+(?:-[a-z]+)*")
+
+
+@dataclass(slots=True)
+class _Placed:
+    """A line, and how it stands in its column."""
+
+    text: str
+    size: float
+    indented: bool
+    full: bool  # It reaches the right margin, so its paragraph may go on.
+    spaced: bool  # White space stands above it.
+    opens_column: bool
+
+
+def build_paragraphs(columns: list[list[Line]]) -> list[str]:
+    paragraphs: list[list[_Placed]] = []
+    interrupted: list[_Placed] = []
+    for column in columns:
+        for line in _place(_join_keyword_column(column)):
+            if CONTENTS_ENTRY.search(line.text[-30:]):
+                continue
+            if paragraphs and _continues(paragraphs[-1][-1], line):
+                paragraphs[-1].append(line)
+            elif interrupted and line.full and _continues(interrupted[-1], line, after_figure=True):
+                interrupted.append(line)
+                paragraphs.append(interrupted[:])
+                interrupted.clear()
+            else:
+                # A figure or table in smaller type may stand in the middle of a sentence.
+                last = paragraphs[-1] if paragraphs else []
+                if len(last) > 1 and last[-1].full and line.size < 0.93 * last[-1].size and not interrupted:
+                    interrupted = [] if SENTENCE_END.search(last[-1].text) else last
+                elif interrupted and line.size >= 0.93 * interrupted[-1].size:
+                    interrupted = []
+                paragraphs.append([line])
+    words = set(WORD.findall(" ".join(line.text for column in columns for line in column).lower()))
+    return [join_lines([line.text for line in paragraph], words) for paragraph in paragraphs if paragraph]
+
+
+def _join_keyword_column(column: list[Line]) -> list[Line]:
+    """Some publishers print a keyword a line, with nothing else between them."""
+    for start, label in enumerate(column):
+        if not BARE_KEYWORDS_LABEL.fullmatch(label.text):
+            continue
+        end = start + 1
+        while (
+            end < len(column)
+            and column[end].y - column[end - 1].y < (3 if end == start + 1 else 1.9) * label.size
+        ):
+            end += 1
+        entries = [line.text for line in column[start + 1 : end]]
+        if len(entries) > 1 and not any(re.search("[;,·、]", entry) or len(entry) > 60 for entry in entries):
+            capitalised = entries[0][0].isupper()
+            listed = "".join((" " if capitalised and entry.islower() else "; ") + entry for entry in entries)
+            joined = label._replace(text=f"{label.text.rstrip(': ')}: {listed[2:]}")
+            return [*column[:start], joined, *column[end:]]
+    return column
+
+
+def _place(column: list[Line]) -> Iterator[_Placed]:
+    width = max(line.right for line in column) - min(line.left for line in column)
+    for number, line in enumerate(column):
+        em = line.size
+        # An abstract has margins of its own, so measure against the lines nearby in the same size.
+        nearby = [other for other in column[max(number - 3, 0) : number + 4] if _same_size(other.size, em)]
+        above = column[number - 1] if number else None
+        below = column[number + 1] if number + 1 < len(column) else None
+        room = max(other.right for other in nearby) - line.right
+        next_word = len(re.split("[^!-~]", below.text, maxsplit=1)[0]) if below else 0
+        pitches = [b.y - a.y for a, b in zip(nearby, nearby[1:], strict=False) if b.y - a.y > 0.9 * em]
+        margin = min(other.left for other in (above, below, line) if other)
+        yield _Placed(
+            line.text,
+            em,
+            indented=line.left - margin > 0.7 * em,
+            full=room < (1.6 + 0.55 * next_word) * em and line.right - line.left > 0.55 * width,
+            spaced=above is not None and line.y - above.y > 1.35 * min([2.2 * em, *pitches]),
+            opens_column=above is None,
+        )
+
+
+def _same_size(one: float, other: float) -> bool:
+    return abs(one - other) < 0.15 * max(one, other)
+
+
+def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool:
+    if not last.full or not _same_size(last.size, line.size) or _opens_field(line.text):
+        return False
+    if after_figure:
+        return not line.indented and line.size > 0.97 * last.size and not CAPTION.match(line.text)
+    if line.spaced or (line.opens_column and CAPTION.match(line.text) and not line.full):
+        return False
+    if NUMBERED.match(line.text) and not line.full and not re.search("[。,;]|[a-z]\\.$", line.text):
+        return False
+    if SENTENCE_END.search(last.text):
+        return (
+            not line.indented
+            and not NUMBERED.match(line.text)
+            and (line.full or bool(SENTENCE_END.search(line.text)))
+        )
+    # In the middle of a sentence, an indent is a hanging one, unless a list of keywords has just ended.
+    return not (line.indented and line.opens_column)
+
+
+def _opens_field(text: str) -> bool:
+    label = FRONT_LABEL.match(text)
+    if label and not text[0].islower() and not text[label.end() : label.end() + 1].isalpha():
+        return True
+    return bool(FIELD.match(text))
+
+
+def join_lines(lines: list[str], words: set[str]) -> str:
+    """Join wrapped lines. A hyphen at the end of one stays if the paper's other `words` say that it should.
+
+    >>> join_lines(["the flow equa-", "tions of a large-", "scale", "grid 的", "解"], {"large-scale"})
+    'the flow equations of a large-scale grid 的解'
+    """
+    pieces = lines[:1]
+    for line in lines[1:]:
+        last = pieces[-1]
+        if (head := re.search("([A-Za-z]+)-$", last[-40:])) and (tail := re.match("[a-z]+|[A-Z]+$", line)):
+            before, after = head[1].lower(), tail[0].lower()
+            compound = f"{before}-{after}" in words or (before + after not in words and head[1].isupper())
+            if not compound:
+                pieces[-1] = last[:-1]
+        elif last[-1] != "-" and max(last[-1], line[0]) < "\u2e80":
+            pieces.append(" ")
+        pieces.append(line)
+    return "".join(pieces)
