@@ -9,6 +9,7 @@ MIB = 2**20
 
 MAX_FILE_BYTES = 512 * MIB
 MAX_UNPACKED_BYTES = 1024 * MIB
+MAX_WORD_XML_BYTES = 128 * MIB  # Parsed XML takes ten to twenty times its size in memory.
 MAX_PAGES = 3000
 MAX_SECONDS = 300
 

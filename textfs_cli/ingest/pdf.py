@@ -1,6 +1,7 @@
 """PDF papers: from the glyphs on their pages to text in reading order and a title."""
 
 import logging
+from typing import NamedTuple
 
 import playa
 from playa.exceptions import PDFEncryptionError
@@ -10,13 +11,26 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.limits import MAX_PAGES
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.pdf_columns import split_columns
-from textfs_cli.ingest.pdf_lines import CHINESE, Line, main_size, read_lines
-from textfs_cli.ingest.pdf_margins import FRONT_LABEL, drop_footnotes, drop_running_heads, is_cover_sheet
-from textfs_cli.ingest.pdf_paragraphs import build_paragraphs
+from textfs_cli.ingest.pdf_lines import Line, main_size, read_lines
+from textfs_cli.ingest.pdf_margins import (
+    drop_footnotes,
+    drop_running_heads,
+    drop_side_marks,
+    is_cover_sheet,
+    issue_year,
+)
+from textfs_cli.ingest.pdf_paragraphs import build_paragraphs, join_lines
 from textfs_cli.ingest.pdf_runs import Run, read_runs
-from textfs_cli.ingest.pdf_title import find_title
 from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.ingest.structure import parse_paper
+from textfs_cli.ingest.titles import (
+    FRONT_LABEL,
+    Passage,
+    choose_title,
+    continues_title,
+    is_chinese,
+    tidy_title,
+)
 from textfs_cli.text.normalise import unwrap
 
 # playa warns of every flaw that it works around, and a reader can do nothing about them.
@@ -27,33 +41,40 @@ OCR = "run OCR on it (for example with OCRmyPDF), or download another copy"
 DAMAGED = "a damaged or incomplete PDF; download it again"
 
 
+class Printed(NamedTuple):
+    title: str  # Empty if no type stands out.
+    paragraphs: list[str]
+    year: str
+
+
 def read_pdf(data: bytes, options: ReadOptions) -> Document:
-    title, paragraphs = read_paragraphs(data)
+    title, paragraphs, year = read_printed(data)
     title = unwrap(title, options.keep_spaces)
-    return parse_paper("\n\n".join(paragraphs), title=title, keep_spaces=options.keep_spaces)
+    document = parse_paper(
+        "\n\n".join([title, *paragraphs]).strip(), title=title, keep_spaces=options.keep_spaces
+    )
+    document.year = year or document.year
+    return document
 
 
-def read_paragraphs(data: bytes) -> tuple[str, list[str]]:
-    """The title, or "" if no type stands out, and the normalised paragraphs from it on."""
+def read_printed(data: bytes) -> Printed:
+    """The paper's normalised text, in reading order and without what the journal has added."""
     pages, heights = _read_pages(data)
+    year = issue_year(pages[0], heights[0])
     body_size = main_size([run for runs in pages for run in runs])
-    pages = drop_running_heads(pages, heights, body_size)
-    layout = [[lines for column in split_columns(runs) if (lines := read_lines(column))] for runs in pages]
-    printed = [(columns, height) for columns, height in zip(layout, heights, strict=True) if columns]
-    if not printed:
+    title = None
+    columns: list[list[Line]] = []
+    for runs, height in zip(drop_running_heads(pages, heights, body_size), heights, strict=True):
+        page = [lines for column in split_columns(drop_side_marks(runs)) if (lines := read_lines(column))]
+        if page:
+            page = drop_footnotes(page, height, body_size, first_page=title is None)
+            if title is None:
+                title, page = _take_title(page, body_size, chinese=is_chinese(_opening_text(pages)))
+            columns += page
+    paragraphs = build_paragraphs(columns)
+    if not title and not paragraphs:
         raise InputError(f"no text but running heads, so probably a scan; {OCR}")
-
-    text = "".join(line.text for columns, _ in printed[:5] for column in columns for line in column)
-    chinese = 8 * len(CHINESE.findall(text)) > len(text)
-    title = find_title([line for column in printed[0][0] for line in column], body_size, chinese)
-    if title.lines:
-        printed[0] = _from_title(printed[0][0], title.lines), printed[0][1]
-    columns = [
-        column
-        for number, (columns, height) in enumerate(printed)
-        for column in drop_footnotes(columns, height, body_size, first_page=number == 0)
-    ]
-    return title.text, ([title.text] if title.text else []) + build_paragraphs(columns)
+    return Printed(title or "", paragraphs, year)
 
 
 def _read_pages(data: bytes) -> tuple[list[list[Run]], list[float]]:
@@ -91,8 +112,27 @@ def _read_pages(data: bytes) -> tuple[list[list[Run]], list[float]]:
     return runs, heights
 
 
-def _from_title(columns: list[list[Line]], title: list[Line]) -> list[list[Line]]:
-    """Drop the title, and what stands above it: a masthead, or the end of the paper before this one."""
-    above = [line for column in columns for line in column if line.y < title[0].y]
+def _opening_text(pages: list[list[Run]]) -> str:
+    return "".join(run.text for runs in pages[:10] for run in runs)
+
+
+def _take_title(columns: list[list[Line]], body_size: float, chinese: bool) -> tuple[str, list[list[Line]]]:
+    """The first page's title, and the page without it or what stands above: a masthead, or another paper's end."""
+    lines = [line for column in columns for line in column]
+    groups: list[list[Line]] = []
+    for line in lines:
+        last = groups[-1][-1] if groups else line
+        close = 0 < line.y - last.y < 2.6 * last.size and last.size > 1.1 * body_size
+        if close and continues_title(Passage(last.text, last.size), Passage(line.text, line.size)):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    passages = [Passage(join_lines([line.text for line in group], set()), group[0].size) for group in groups]
+    chosen = choose_title(passages, body_size, chinese)
+    if chosen is None:
+        return "", columns
+    title = groups[chosen]
+    above = [line for line in lines if line.y < title[0].y]
     dropped = set(title if any(FRONT_LABEL.match(line.text) for line in above) else title + above)
-    return [kept for column in columns if (kept := [line for line in column if line not in dropped])]
+    rest = [kept for column in columns if (kept := [line for line in column if line not in dropped])]
+    return tidy_title(passages[chosen].text), rest

@@ -2,19 +2,21 @@
 
 import bisect
 import re
-from collections import Counter, defaultdict
-from itertools import pairwise
+from collections import defaultdict
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from playa.fontmetrics import FONT_METRICS
 
 from textfs_cli.ingest.pdf_runs import Run
+from textfs_cli.ingest.titles import CHINESE
 from textfs_cli.text.normalise import normalise
 
 WIDE_LETTER = re.compile("[０-９Ａ-Ｚａ-ｚ]")
-CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff]")
-NOTE_MARK = re.compile(r"[\d\s\[\]［］()（）,，.．\-－–—−~～*＊∗†‡§☆★①-⑳]+")
+ION_CHARGE = re.compile(r"\d?[+＋−-]")
 FOUNDER_HYPHEN = re.compile("(?<=[ａ-ｚ])Ｇ(?=[ａ-ｚ]|$)|(?<=[０-９])Ｇ(?=[０-９])")
+CLOSING_MARKS = ".,;)．，。、；：）］"
+LOOSE_HYPHEN = re.compile("(?<=[A-Za-z]) -(?=[A-Za-z])")
 TIMES_WIDTHS = FONT_METRICS["Times-Roman"][1]
 
 
@@ -28,9 +30,9 @@ class Line(NamedTuple):
 
 def main_size(runs: list[Run]) -> float:
     """The type size that covers the most width."""
-    widths: Counter[float] = Counter()
+    widths: dict[float, float] = defaultdict(float)
     for left, right, _, size, _ in runs:
-        widths[size] += right - left  # type: ignore[assignment]
+        widths[size] += right - left
     rounded: dict[float, float] = defaultdict(float)
     for size, width in widths.items():
         rounded[max(round(size, 1), 0.1)] += width
@@ -88,40 +90,62 @@ def _raise_initials(rows: list[list[Run]]) -> None:
 
 
 def make_line(row: list[Run]) -> Line:
-    """Join a row's runs, without raised note marks and the second printing that imitates bold type."""
     size = main_size(row)
     y = max(row, key=lambda run: (abs(run.size - size) < 0.1, run.right - run.left)).y
+    # Bold type is often imitated by printing twice, a hair apart.
+    row = row[:1] + [b for a, b in pairwise(row) if b.text != a.text or b.left - a.left > 0.12 * size]
     row = _narrow_letters(row)
-    pieces: list[str] = []
-    last = None
+
+    text = ""
     right = row[0].left
-    for run in row:
-        if last and run.text == last.text and run.left - last.left < 0.12 * size:
+    for is_script, group in groupby(row, lambda run: run.size < 0.85 * size and abs(run.y - y) > 0.1 * size):
+        runs = list(group)
+        if is_script and _is_mark(text, runs, raised=runs[0].y < y):
+            right = max(right, runs[-1].right)
             continue
-        if not (run.y < y - 0.2 * size and run.size < 0.85 * size and NOTE_MARK.fullmatch(run.text)):
-            if last and (gap := run.left - right) > 0.13 * size:
-                chinese = CHINESE.match(last.text[-1]) or CHINESE.match(run.text)
-                if not chinese or gap > 0.4 * size:
-                    pieces.append(" ")
-            pieces.append(run.text)
-        last, right = run, max(right, run.right)
-    text = normalise(FOUNDER_HYPHEN.sub("-", "".join(pieces)))
-    return Line(row[0].left, right, y, size, " ".join(text.split()))
+        for run in runs:
+            if text and (gap := (run.left - right) / size) > 0.13:
+                text = _spaced(text, run.text, gap)
+            text += run.text
+            right = max(right, run.right)
+    text = LOOSE_HYPHEN.sub("-", normalise(FOUNDER_HYPHEN.sub("-", text)))
+    return Line(row[0].left, right, y, size, text.strip())
+
+
+def _is_mark(before: str, script: list[Run], raised: bool) -> bool:
+    """Whether small type is a citation, a note mark or a variable's index, and no part of a word like CO2."""
+    text = "".join(run.text for run in script).strip()
+    if CHINESE.search(text) or len(text) > 24:
+        return False
+    if raised:
+        return not ION_CHARGE.fullmatch(text)
+    return not text.isdigit() and not re.search("[A-Z]{2}$", before[-2:])
+
+
+def _spaced(before: str, after: str, ems: float) -> str:
+    """Add what a gap stands for. A wide one may be all that separates two keywords."""
+    if after == " " or (ems < 0.6 and after[0] in CLOSING_MARKS):
+        return before
+    chinese = CHINESE.match(before[-1]) or CHINESE.match(after)
+    if ems > (0.8 if chinese else 1.2):
+        return before.rstrip() + "\u3000"
+    return before if before[-1] == " " or (chinese and ems < 0.4) else before + " "
 
 
 def _narrow_letters(row: list[Run]) -> list[Run]:
-    """CNKI sets English in full-width letters that overlap. Give them true widths, so that word gaps show."""
+    """CNKI centres English letters in full-width boxes that overlap. Narrow them, so that word gaps show."""
     if not any(
-        after.left < run.right - 0.25 * run.size < run.right < after.right - 0.15 * run.size
-        and WIDE_LETTER.match(run.text[-1])
+        after.left < run.right - 0.25 * run.size
+        and WIDE_LETTER.match(run.text)
+        and WIDE_LETTER.match(after.text)
         for run, after in pairwise(row)
     ):
         return row
     narrowed = []
     for run in row:
-        last = run.text.rstrip()[-1:]
-        if WIDE_LETTER.match(last):
-            width = TIMES_WIDTHS[chr(ord(last) - 0xFEE0)] / 1000 + 0.17
-            run = run._replace(right=run.right - (1 - width) * run.size)
+        if WIDE_LETTER.fullmatch(letter := run.text.rstrip()):
+            half = (0.6 * TIMES_WIDTHS[chr(ord(letter) - 0xFEE0)] / 1000 + 0.035) * run.size
+            middle = run.left + run.size / 4
+            run = run._replace(left=middle - half, right=middle + half)
         narrowed.append(run)
     return narrowed

@@ -5,16 +5,13 @@ from collections import Counter, defaultdict
 
 from textfs_cli.ingest.pdf_lines import Line, group_rows, make_line
 from textfs_cli.ingest.pdf_runs import Run
+from textfs_cli.ingest.titles import CHINESE, FRONT_LABEL
 
 MARGIN = 0.14  # The share of a page's height, at each end, in which running heads can stand.
 
 COVER_SHEET = re.compile(
     "网络首发论文|录用定稿.*排版定稿|Seediscussions,stats|Tocitethis(?:article|version)|YouruseoftheJSTOR"
     "|ThisisaPDFfileofan(?:article|unedited)"
-)
-FRONT_LABEL = re.compile(
-    r"\W*(?:(?:中\s*文|内\s*容)?\s*[摘提]\s*要|关\s*键\s*[词字]|a ?b ?s ?t ?r ?a ?c ?t|key\s*words?|index terms)",
-    re.IGNORECASE,
 )
 PAGE_NUMBER = re.compile(
     r"\W*(?:\d{1,4}|[ivx]{1,5}|第\d+页.{0,8}|page\d+(?:of\d+)?|\d+/\d+)\W*", re.IGNORECASE
@@ -28,11 +25,13 @@ FIRST_PAGE_NOTE = re.compile(
     r"|This(?:work|research)(?:was|is)|Permissiontomake)",
     re.IGNORECASE,
 )
-NOTE_NUMBER = re.compile(r"[*∗†‡]|\d{1,2} ?[^\d\W]")
+MASTHEAD = re.compile(r"第\d+[卷期]|\d{4}年\d+月$|Vol\.\d|\d\(\d{4}\)\d", re.IGNORECASE)
+YEAR = re.compile(r"(?<![\d-])(?:19[5-9]|20[0-4])\d(?=年|[)）]\d)|(?:(?<=[a-zA-Z.,])(?:19[5-9]|20[0-4])\d$)")
+NOTE_NUMBER = re.compile(r"[*∗†‡①-⑳]|\d{1,2} ?[^\d\W]")
 
 
 def squeezed(text: str) -> str:
-    return text.replace(" ", "")
+    return "".join(text.split())
 
 
 def is_cover_sheet(runs: list[Run]) -> bool:
@@ -41,8 +40,23 @@ def is_cover_sheet(runs: list[Run]) -> bool:
     return bool(COVER_SHEET.search(squeezed("".join(lines)))) and not any(map(FRONT_LABEL.match, lines))
 
 
+def drop_side_marks(runs: list[Run]) -> list[Run]:
+    """Drop what runs down an outer margin: a section's name, a character to a line, or line numbers."""
+    for sign in (1, -1):
+        if not runs:
+            break
+        outermost = min(runs, key=lambda run: sign * (run.left + run.right))
+        strip = [run for run in runs if abs(run.left - outermost.left) < 1.6 * outermost.size]
+        texts = [run.text.strip() for run in strip]
+        stacked = len(strip) > 3 and all(map(CHINESE.fullmatch, texts))
+        numbers = len(strip) > 20 and all(map(str.isdigit, texts))
+        if (stacked or numbers) and len(group_rows(strip)) == len(strip):
+            runs = [run for run in runs if abs(run.left - outermost.left) >= 1.6 * outermost.size]
+    return runs
+
+
 def drop_running_heads(pages: list[list[Run]], heights: list[float], body_size: float) -> list[list[Run]]:
-    """Drop the rows at the top and bottom of pages that repeat, or hold a page number or the journal's issue."""
+    """Drop the rows at the top and bottom of pages that repeat, or hold a page number or the journal."""
     candidates = []
     for number, (runs, height) in enumerate(zip(pages, heights, strict=True)):
         rows = group_rows([run for run in runs if not MARGIN * height < run.y < (1 - MARGIN) * height])
@@ -73,6 +87,16 @@ def drop_running_heads(pages: list[list[Run]], heights: list[float], body_size: 
         if head or (_near(usual, y) > max(len(pages) / 2, 1) and not text.endswith("。")):
             dropped[number].update(row)
     return [[run for run in runs if run not in dropped[number]] for number, runs in enumerate(pages)]
+
+
+def issue_year(runs: list[Run], height: float) -> str:
+    """The year in the masthead of a first page, if it has one."""
+    rows = [
+        squeezed(make_line(row).text) for row in group_rows([run for run in runs if run.y < 0.2 * height])
+    ]
+    if not any(map(MASTHEAD.search, rows)):
+        return ""
+    return next((found[0] for row in rows if (found := YEAR.search(row))), "")
 
 
 def _wording(text: str) -> str:

@@ -3,16 +3,23 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from textfs_cli.ingest.pdf_lines import Line
-from textfs_cli.ingest.pdf_margins import FRONT_LABEL
+from textfs_cli.ingest.titles import FRONT_LABEL
 
-SENTENCE_END = re.compile(r"[。.!?][”\")]?$")
+SENTENCE_END = re.compile(r"[。.!?！？][”\")）]?$")
 FIELD = re.compile(r"\W?(?:中图分类号|文献标[识志]码|文章编号|DOI\b|©|参\s*考\s*文\s*献\W*$)", re.IGNORECASE)
-NUMBERED = re.compile(r"[\[(]?\d|[一二三四五六七八九十]+、|第.{1,3}[章节]|[IVX]+\.")
+NUMBERED = re.compile(r"[\[(（]?\d|[一二三四五六七八九十]+、|第.{1,3}[章节]|[IVX]+\.")
 CAPTION = re.compile(r"(?:[图表]|Fig(?:ure|\.)|Tab(?:le|\.)) ?\d")
-BARE_KEYWORDS_LABEL = re.compile(r"(?:key\s*words?|关\s*键\s*[词字])\s*:?", re.IGNORECASE)
+BARE_KEYWORDS_LABEL = re.compile(r"(?:key\s*words?|关\s*键\s*[词字])\s*[:：]?", re.IGNORECASE)
 CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){6}\W{0,3}[\dIVXivx]+\W?$")
+COPYRIGHT = re.compile(
+    r"(?:(?:Crown )?Copyright )?(?:©|^\S?) ?(?:19|20)\d\d (?:Published by .*|.{0,70}rights reserved.*|IEEE$)"
+    r"|^This work (?:is|was) supported by.*"
+)
+OPERATOR = re.compile("[=≤≥<>∑∈⁄ð]")
+PROSE = re.compile(r"[\u3400-\u9fff]|\b[A-Za-z][a-z]{3}|[A-Z]{5}")
 WORD = re.compile("[a-z]+(?:-[a-z]+)*")
 
 
@@ -33,7 +40,7 @@ def build_paragraphs(columns: list[list[Line]]) -> list[str]:
     interrupted: list[_Placed] = []
     for column in columns:
         for line in _place(_join_keyword_column(column)):
-            if CONTENTS_ENTRY.search(line.text[-30:]):
+            if _is_debris(line.text):
                 continue
             if paragraphs and _continues(paragraphs[-1][-1], line):
                 paragraphs[-1].append(line)
@@ -53,6 +60,13 @@ def build_paragraphs(columns: list[list[Line]]) -> list[str]:
     return [join_lines([line.text for line in paragraph], words) for paragraph in paragraphs if paragraph]
 
 
+def _is_debris(text: str) -> bool:
+    """An entry in the table of contents, a piece of a formula or a publisher's notice."""
+    if CONTENTS_ENTRY.search(text[-30:]) or COPYRIGHT.match(text):
+        return True
+    return not PROSE.search(text) and bool(OPERATOR.search(text) or not any(map(str.isalnum, text)))
+
+
 def _join_keyword_column(column: list[Line]) -> list[Line]:
     """Some publishers print a keyword a line, with nothing else between them."""
     for start, label in enumerate(column):
@@ -65,10 +79,12 @@ def _join_keyword_column(column: list[Line]) -> list[Line]:
         ):
             end += 1
         entries = [line.text for line in column[start + 1 : end]]
-        if len(entries) > 1 and not any(re.search("[;,·、]", entry) or len(entry) > 60 for entry in entries):
+        if len(entries) > 1 and not any(
+            re.search("[;；,，·、]", entry) or len(entry) > 60 for entry in entries
+        ):
             capitalised = entries[0][0].isupper()
             listed = "".join((" " if capitalised and entry.islower() else "; ") + entry for entry in entries)
-            joined = label._replace(text=f"{label.text.rstrip(': ')}: {listed[2:]}")
+            joined = label._replace(text=f"{label.text.rstrip(':： ')}: {listed[2:]}")
             return [*column[:start], joined, *column[end:]]
     return column
 
@@ -83,7 +99,7 @@ def _place(column: list[Line]) -> Iterator[_Placed]:
         below = column[number + 1] if number + 1 < len(column) else None
         room = max(other.right for other in nearby) - line.right
         next_word = len(re.split("[^!-~]", below.text, maxsplit=1)[0]) if below else 0
-        pitches = [b.y - a.y for a, b in zip(nearby, nearby[1:], strict=False) if b.y - a.y > 0.9 * em]
+        pitches = [b.y - a.y for a, b in pairwise(nearby) if b.y - a.y > 0.9 * em]
         margin = min(other.left for other in (above, below, line) if other)
         yield _Placed(
             line.text,
@@ -100,13 +116,18 @@ def _same_size(one: float, other: float) -> bool:
 
 
 def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool:
-    if not last.full or not _same_size(last.size, line.size) or _opens_field(line.text):
+    if (
+        not last.full
+        or not _same_size(last.size, line.size)
+        or FRONT_LABEL.match(line.text)
+        or FIELD.match(line.text)
+    ):
         return False
     if after_figure:
         return not line.indented and line.size > 0.97 * last.size and not CAPTION.match(line.text)
     if line.spaced or (line.opens_column and CAPTION.match(line.text) and not line.full):
         return False
-    if NUMBERED.match(line.text) and not line.full and not re.search("[。,;]|[a-z]\\.$", line.text):
+    if NUMBERED.match(line.text) and not line.full and not re.search("[。,，;；]|[a-z]\\.$", line.text):
         return False
     if SENTENCE_END.search(last.text):
         return (
@@ -114,15 +135,8 @@ def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool
             and not NUMBERED.match(line.text)
             and (line.full or bool(SENTENCE_END.search(line.text)))
         )
-    # In the middle of a sentence, an indent is a hanging one, unless a list of keywords has just ended.
+    # In the middle of a sentence, an indent is a hanging one.
     return not (line.indented and line.opens_column)
-
-
-def _opens_field(text: str) -> bool:
-    label = FRONT_LABEL.match(text)
-    if label and not text[0].islower() and not text[label.end() : label.end() + 1].isalpha():
-        return True
-    return bool(FIELD.match(text))
 
 
 def join_lines(lines: list[str], words: set[str]) -> str:

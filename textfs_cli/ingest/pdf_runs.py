@@ -146,20 +146,18 @@ def _runs(text: TextObject, face: _Typeface) -> Iterator[tuple[int, Run]]:
             x -= argument * stretch / 1000
             continue
         for glyph, advance, is_space in face.glyphs(argument):
-            if glyph.isspace():
-                if characters and abs(x - right) < 0.3 * size:
-                    yield direction, Run(left, right, y, size, characters + " ")
-                    characters = ""
-                elif glyph == "\u3000" and advance * stretch + letter_space > 0:
-                    yield direction, Run(x, x, y, size, " ")
-            else:
-                if characters and not -0.25 * size < x - right < 0.12 * size:
+            if not glyph.isspace():
+                if characters and (characters[-1] == " " or not -0.25 * size < x - right < 0.12 * size):
                     yield direction, Run(left, right, y, size, characters)
                     characters = ""
                 if not characters:
                     left = x
                 characters += glyph
                 right = x + advance * stretch
+            elif characters and (characters[-1] == " " or abs(x - right) < 0.3 * size):
+                characters += " "
+            elif glyph == "\u3000":  # Between CNKI's overlapping letters, only this shows a word's end.
+                yield direction, Run(x, x, y, size, " ")
             x += advance * stretch + letter_space + is_space * word_space
     if characters:
         yield direction, Run(left, right, y, size, characters)

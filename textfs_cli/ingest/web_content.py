@@ -20,6 +20,7 @@ SITE_NAMES = re.compile(
     r"|cookies?|ads?)(?![a-z])|footer|sidebar|crumb|copyright|recommend|related|toolbar|contentinfo"
 )
 HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+WHITE_SPACE = re.compile(r"[ \t\n\f]{2,}|[\t\n\f]")
 ABSTRACT_NAMES = re.compile("abstract|keyword|summary")
 
 
@@ -76,7 +77,7 @@ def page_content(body: LexborNode) -> Content:
             node = node.first_child
         else:
             if text := node.text_content:
-                pieces.append(text if pres_open else text.replace("\n", " "))
+                pieces.append(text if pres_open else WHITE_SPACE.sub(" ", text))
                 if links_open:
                     linked += _size(text)
                 else:

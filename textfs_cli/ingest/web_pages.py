@@ -9,6 +9,7 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.keyword_lists import split_keywords
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.ingest.structure import parse_paper
 from textfs_cli.ingest.web_content import Content, page_content
 from textfs_cli.text.normalise import normalise, unwrap
@@ -23,21 +24,20 @@ SITE_SUFFIX = re.compile(r"\s*[_|].*|\s+[-–—]\s.*|(?<=[^\x00-\x7f])[-—]+[^
 
 def read_html(data: bytes, options: ReadOptions) -> Document:
     """Read a page. What it prints as its abstract and keywords wins over what its meta tags say."""
+    refuse_other_kinds(data, "html")
     source = decode(data, options.encoding)
     if (headers := HTTP_HEADERS.match(source)) and re.search("(?im)^(content-type|server|date):", headers[0]):
         source = source[headers.end() :]
     tree = LexborHTMLParser(source)
 
     def tidy(text: str) -> str:
-        return unwrap(" ".join(normalise(text).split()), options.keep_spaces)
+        return unwrap(normalise(text).replace("\n", " "), options.keep_spaces)
 
     meta = _meta_tags(tree)
     window_title = tidy(node.text()) if (node := tree.css_first("title")) else ""
     tree.strip_tags(NOT_TEXT)
     content = page_content(tree.body) if tree.body else Content("", [])
-    text = "\n\n".join(
-        " ".join(words) for line in normalise(content.text).split("\n") if (words := line.split())
-    )
+    text = "\n\n".join(filter(None, map(str.strip, normalise(content.text).split("\n"))))
 
     tagged = {"title": [window_title], "meta": meta.get("keywords", []) + meta.get("description", [])}
     for tag, inside in content.tagged:
