@@ -1,8 +1,107 @@
-"""Authors' keyword lists."""
+"""Authors' keyword lists, in the spellings that journals and databases give them."""
 
 import re
 
+from textfs_cli.text.lines import HAN, unwrap
+
+_COMMA = r"[，、]|(?<!\d),|,(?!\d)|(?<=[A-Za-z]\d),"  # not the one in 1,2-二氯乙烷
+_SLASH = rf"(?<=[{HAN}》”）)\s])/|/(?=[{HAN}《“\s])"  # not the one in TCP/IP
+_GAP = r"[\t\u3000]| {2}"
+_SPACE = rf"(?<=[{HAN}》”）)]) | (?=[{HAN}《“])"
+# A list has one kind of separator: the first of these that it uses. The others may stand inside a keyword.
+_SEPARATORS = [
+    re.compile(pattern)
+    for pattern in (r"[;；|∥‖]", _COMMA, _SLASH, r"\s[·•∙⋅–—-]\s|•", _GAP, _SPACE, r"·(?=.*·)|(?<=·)$")
+]
+_BRACKETED = re.compile(r"[（(《][^（()）《》]{1,80}[)）》]")
+_LETTER = re.compile(r"[^\W_]")
+_HAS_HAN = re.compile(f"[{HAN}]").search
+_MOST_LINES = 5
+_LONGEST_LIST = 500
+_EDGES = " \u3000\t。．,，;；:：、/·*+▲■"
+
 
 def split_keywords(text: str) -> tuple[str, ...]:
-    """Split a keyword list."""
-    return tuple(word for piece in re.split("[;；,，、]", text) if (word := piece.strip()))
+    """Split a list into its distinct keywords, in order.
+
+    >>> split_keywords("TCP/IP，random forest，1,2-二氯乙烷。")
+    ('TCP/IP', 'random forest', '1,2-二氯乙烷')
+    """
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    # With no separator in sight, the list has a keyword to a line.
+    pieces = _split(_join(lines)) if any(map(_separator, lines)) or len(lines) < 2 else lines
+    keywords = (_trim(unwrap(piece)) for piece in pieces)
+    return tuple(dict.fromkeys(keyword for keyword in keywords if _LETTER.search(keyword)))
+
+
+def take_list(label: str, text: str, above: str) -> tuple[str, str]:
+    """The list that follows a label, and the text after it. The lines `above` show how wide the page is."""
+    if text.startswith("\n"):
+        text, label = text.lstrip(), ""
+    *lines, _ = (text + "\n").split("\n", _MOST_LINES)
+    end = 1
+    if len(lines) > 1:
+        width = max(map(len, above[-400:].split("\n")[-3:]))
+        while end < len(lines) and _goes_on(
+            (label.strip() if end == 1 else "") + lines[end - 1], lines[end], width
+        ):
+            end += 1
+    words = "\n".join(lines[:end])
+    stop = words.find("。") + 1
+    if stop and words[stop:].strip():
+        words = words[:stop]
+    if len(words) > _LONGEST_LIST or (stop and not label and not _separator(words.replace("，", ""))):
+        return "", "\n" + text
+    return _join([line for line in map(str.strip, words.split("\n")) if line]), text[len(words) :]
+
+
+def _goes_on(line: str, following: str, width: int) -> bool:
+    line, following = line.strip(), following.strip()
+    if (
+        not (line and following)
+        or line[-1] in "。."
+        or "。" in following[:-1]
+        or len(following) > len(line) + 20
+    ):
+        return False
+    if (_HAS_HAN(line) is None) != (_HAS_HAN(following) is None) and not re.search("[;；]", following):
+        return False
+    is_list = bool(re.search("[;；]", following)) and bool(re.search("[;；]", line))
+    if line[-1] in ";；,，、/-":
+        return is_list or len(following) < (60 if following.isascii() else 20)
+    is_full = len(line) >= max(0.8 * width, 20) and width < 150
+    return is_list or (is_full and len(following) < len(line) * 0.7 and following[-1] != "。")
+
+
+def _join(lines: list[str]) -> str:
+    """Join the lines of a wrapped list, keeping the gaps that separate its keywords."""
+    pieces = []
+    for line, following in zip(lines, [*lines[1:], " "], strict=False):
+        if line[-1] == "-" and following[0].islower():
+            pieces.append(line[:-1])
+        else:
+            pieces.append(line + " " if line[-1].isascii() and following[0].isascii() else line)
+    return "".join(pieces)
+
+
+def _mask(text: str) -> str:
+    """Hide what stands in brackets, where nothing separates."""
+    return _BRACKETED.sub(lambda found: found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1], text)
+
+
+def _separator(text: str) -> re.Pattern[str] | None:
+    masked = _mask(text.strip(_EDGES))
+    return next((pattern for pattern in _SEPARATORS if pattern.search(masked)), None)
+
+
+def _split(text: str) -> list[str]:
+    text = text.strip(_EDGES)
+    pattern = _separator(text)
+    if pattern is None:
+        return [text]
+    cuts = [0, *(at for found in pattern.finditer(_mask(text)) for at in found.span()), len(text)]
+    return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+
+
+def _trim(keyword: str) -> str:
+    return keyword.strip(_EDGES).rstrip(". ")

@@ -1,0 +1,139 @@
+"""Printed lines back to paragraphs."""
+
+import re
+from bisect import bisect_left
+from itertools import accumulate
+
+HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
+SENTENCE_ENDS = "。！？!?.…"
+# What a paragraph may end with. A line that ends otherwise is wrapped, or is a heading or a table row.
+PARAGRAPH_ENDS = SENTENCE_ENDS + '：:；;”")）'
+
+_NEVER_LAST = "，、,（“《"
+_NEVER_FIRST = "，。、；：？！）”》abcdefghijklmnopqrstuvwxyz"
+_FULL = 0.7  # of the usual width: lines with many narrow characters, or before a long word, vary that much
+_NARROWEST_PAGE = 10  # below this width, the length of a line says nothing
+_NARROWEST_COLUMN = 16
+
+# Each pattern starts with the character that it replaces, which lets the engine skip ahead to it.
+_GAP = re.compile("[ \t\u3000](?:(?<! )|[ \t\u3000])[ \t\u3000]*")
+_SPACE_IN_CHINESE = re.compile(
+    f" (?<=[{HAN}，。、；：？！（）《》【】“”] )(?=[{HAN}，。、；：？！（）《》【】“”])"
+)
+_ONE_HAN = re.compile(f"[{HAN}]").match
+# Halves that keep their hyphen when a line ends there.
+_HYPHENATED = re.compile(
+    r"\b(?:self|non|well|cross|high|low|long|short|large|small|real|two|three|state|\w+-\w+|\w)-\n"
+    r"|\n(?:based|driven|aware|scale|level|term|time|specific|free|like|wise|dimensional|\w+-\w+)\b",
+    re.IGNORECASE,
+)
+
+
+def unwrap(text: str, keep_spaces: bool = False) -> str:
+    r"""Give each paragraph one line, and drop the spaces that fall inside Chinese words.
+
+    With `keep_spaces` the text is already segmented, so every space and line end is a word boundary.
+
+    >>> unwrap("土 壤 水\n分影响小麦产\n量")
+    '土壤水分影响小麦产量'
+    """
+    text = text.strip("\n")
+    if "\n" not in text:
+        return _tidy_spaces(text.strip(), keep_spaces)
+    lines = text.split("\n")
+    bare = list(map(str.strip, lines))
+    pieces = []
+    for line, following, wrapped in zip(bare, [*bare[1:], ""], _runs_on(lines, bare), strict=True):
+        if not wrapped:
+            if line:
+                pieces.append(line + "\n")
+        elif keep_spaces:
+            pieces.append(line + " ")
+        elif line[-1] > "\u2e80" or following[0] > "\u2e80":
+            pieces.append(line)
+        else:
+            pieces.append(_end_latin_line(line, following))
+    return _tidy_spaces("".join(pieces)[:-1], keep_spaces)
+
+
+def runs_on(lines: list[str]) -> list[bool]:
+    """For each line, whether its paragraph goes on in the next."""
+    return _runs_on(lines, list(map(str.strip, lines)))
+
+
+def indent(line: str) -> int:
+    """The columns of space that a line starts with."""
+    lead = line[: len(line) - len(line.lstrip())]
+    return len(lead) + lead.count("\u3000") + 3 * lead.count("\t")
+
+
+def _runs_on(lines: list[str], bare: list[str]) -> list[bool]:
+    # The usual width is that of the line which holds the median character, so headings do not lower it.
+    lengths = sorted(map(len, bare))
+    totals = list(accumulate(lengths))
+    width = lengths[bisect_left(totals, totals[-1] / 2)]
+    full = _FULL * width if width >= _NARROWEST_PAGE else 1
+    stopped = [line[-1] in PARAGRAPH_ENDS for line in bare if len(line) >= full]
+    is_wrapped = 2 * sum(stopped) < len(stopped)
+    # In wrapped text a sentence may end at the margin by chance.
+    brimming = 0.95 * width if is_wrapped and width >= _NARROWEST_COLUMN else float("inf")
+    margin = -1
+
+    result = []
+    for line, following, raw in zip(bare, bare[1:], lines[1:], strict=False):
+        if not (line and following):
+            wrapped = False
+        elif line[-1] in PARAGRAPH_ENDS:
+            wrapped = len(line) >= (brimming if line[-1] in SENTENCE_ENDS or not is_wrapped else full)
+            wrapped = wrapped or (following[0] in _NEVER_FIRST and following[0] > "z")
+        else:
+            wrapped = (
+                len(line) >= full
+                or line[-1] in _NEVER_LAST
+                or following[0] in _NEVER_FIRST
+                or len(line) >= max(_NARROWEST_COLUMN, _FULL * len(following))
+            )
+        if wrapped and raw[0] != following[0]:
+            if margin < 0:
+                margin = _margin(lines, bare, full) if is_wrapped else 0
+            wrapped = indent(raw) < margin + 2
+        result.append(wrapped)
+    return [*result, False]
+
+
+def _margin(lines: list[str], bare: list[str], full: float) -> int:
+    """How far the lines inside a paragraph are indented, judged by the first few."""
+    indents = sorted(
+        indent(raw)
+        for line, raw in zip(bare[:20], lines[1:], strict=False)
+        if len(line) >= full and line[-1] not in PARAGRAPH_ENDS
+    )
+    return indents[len(indents) // 2] if indents else 0
+
+
+def _end_latin_line(line: str, following: str) -> str:
+    """The line with what joins it to the next: a space, nothing, or the loss of its hyphen."""
+    if line[-1] == "-" and line[-2:-1].isalnum():
+        broken = line[-2].isalpha() and following[0].islower()
+        compound = _HYPHENATED.search(f"{line[-30:]}\n{following[:30]}")
+        return line[:-1] if broken and not compound else line
+    # Chinese typesetting breaks anywhere, even inside a number or an acronym.
+    among_chinese = max(line[-8:]) > "\u2e80" and max(following[:8]) > "\u2e80"
+    return line if among_chinese and not (line[-1].islower() and following[0].isalpha()) else line + " "
+
+
+def _tidy_spaces(text: str, keep_spaces: bool) -> str:
+    """Leave single spaces, none inside Chinese, and an ideographic space for a wide gap between words."""
+    if keep_spaces:
+        return _GAP.sub(" ", text)
+    if "  " in text or "\u3000" in text or "\t" in text:
+        text = _GAP.sub(_narrow_gap, text)
+    return _SPACE_IN_CHINESE.sub("", text)
+
+
+def _narrow_gap(gap: re.Match[str]) -> str:
+    text, (start, end) = gap.string, gap.span()
+    if not (_ONE_HAN(text, start - 1) and _ONE_HAN(text, end)):
+        return " "
+    letter_spaced = not (start > 1 and _ONE_HAN(text, start - 2)) and not _ONE_HAN(text, end + 1)
+    return "" if letter_spaced else "\u3000"
