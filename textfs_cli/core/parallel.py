@@ -1,0 +1,164 @@
+"""One parallel map, over local processes or a Dask cluster, and a lighter one over threads."""
+
+import faulthandler
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from textfs_cli.core.errors import InputError, OptionError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Each worker has a core, so threads inside numerical libraries would only contend.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class _Pool(NamedTuple):
+    submit: Callable[..., Any]
+    size: int
+    # What a task's result raises when its worker has died.
+    death: type[BaseException]
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where work runs: on `jobs` cores of this machine (all by default), or on a Dask scheduler's workers."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    @property
+    def cores(self) -> int:
+        if self.jobs:
+            return self.jobs
+        from loky import cpu_count  # unlike os.cpu_count, it respects a container's quota
+
+        return int(cpu_count())
+
+    def map(
+        self,
+        function: Callable[[T], R],
+        items: Iterable[T],
+        *,
+        small: bool = False,
+        on_death: Callable[[T], R] | None = None,
+    ) -> Iterator[R]:
+        """Yield `function(item)` in order, with few items in flight. The function and items must pickle.
+
+        `small` work is not worth starting processes for. With `on_death`, work always runs in other
+        processes, and an item that kills its worker even when run alone yields `on_death(item)`.
+        """
+        if not self.scheduler and not on_death and (small or self.cores == 1):
+            yield from map(function, items)
+            return
+        waiting = iter(items)
+        flying: deque[tuple[T, Any]] = deque()
+        while True:
+            with self._pool() as pool:
+                try:
+                    yield from _in_order(pool, function, waiting, flying)
+                    return
+                except pool.death:
+                    pass
+            # A dying process takes the whole pool's tasks with it: only a run alone shows the culprit.
+            while flying:
+                yield self._alone(function, flying.popleft()[0], on_death)
+
+    def threads(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """The same map over this process's threads, for array work that releases the interpreter lock."""
+        executor = ThreadPoolExecutor(self.cores)
+        try:
+            pool = _Pool(executor.submit, self.cores, BrokenExecutor)
+            yield from _in_order(pool, function, iter(items), deque())
+        finally:
+            executor.shutdown(cancel_futures=True)
+
+    def _alone(self, function: Callable[[T], R], item: T, on_death: Callable[[T], R] | None) -> R:
+        with Workers(1, self.scheduler)._pool() as pool:
+            try:
+                result: R = pool.submit(function, item).result()
+            except pool.death as error:
+                if on_death is None:
+                    raise InputError("a worker died, perhaps out of memory; try fewer --jobs") from error
+                return on_death(item)
+        return result
+
+    @contextmanager
+    def _pool(self) -> Iterator[_Pool]:
+        with _cluster(self.scheduler) if self.scheduler else _processes(self.cores) as pool:
+            yield pool
+
+
+def _in_order(
+    pool: _Pool, function: Callable[[T], R], waiting: Iterator[T], flying: deque[tuple[T, Any]]
+) -> Iterator[R]:
+    """An item stays in `flying` until its result is in hand, so that the caller can run it again."""
+    while True:
+        for item in islice(waiting, 4 * pool.size - len(flying)):
+            flying.append((item, Future()))
+            flying[-1] = (item, pool.submit(function, item))
+        if not flying:
+            return
+        result = flying[0][1].result()
+        flying.popleft()
+        yield result
+
+
+def _start_worker() -> None:
+    # The parent alone answers Ctrl-C and reports crashes, without tracebacks.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    faulthandler.disable()
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[_Pool]:
+    from loky import ProcessPoolExecutor
+
+    executor: Executor = ProcessPoolExecutor(count, initializer=_start_worker, env=_ONE_THREAD)
+    try:
+        yield _Pool(executor.submit, count, BrokenExecutor)
+    finally:
+        executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[_Pool]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise OptionError(
+            '--scheduler needs Dask; in the textfs folder run: pip install ".[dask]"'
+        ) from error
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}; start one or check the address") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=30)
+        except TimeoutError as error:
+            raise InputError(f"the Dask scheduler at {address} has no workers; start some") from error
+
+        def submit(function: Callable[[Any], Any], item: Any) -> Any:
+            # Bound in a closure, or Dask would search the item for tasks of its own.
+            return client.submit(lambda: function(item), pure=False)
+
+        yield _Pool(submit, sum(client.nthreads().values()), KilledWorker)
+
+
+@contextmanager
+def dying_after(seconds: float) -> Iterator[None]:
+    """End this process if the block runs too long. Unlike a signal, that works in C code and on Windows."""
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()

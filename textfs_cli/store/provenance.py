@@ -1,0 +1,69 @@
+"""What a fitted output remembers: its training documents, its tokeniser and its options."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from textfs_cli.core.corpus import Segmented
+from textfs_cli.core.tokeniser import Tokeniser
+from textfs_cli.store.atomic import is_stream, together, write_text
+from textfs_cli.store.csv_files import write_csv
+from textfs_cli.store.versions import check_header, damaged, header
+
+SIDECAR_SUFFIX = ".textfs.json"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """`documents` gives each training document's fingerprint by its id."""
+
+    documents: Mapping[str, str]
+    tokeniser: Tokeniser
+    options: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, corpus: Segmented, **options: Any) -> Self:
+        return cls({entry.id: entry.fingerprint for entry in corpus.entries}, corpus.tokeniser, options)
+
+    def to_header(self, kind: str) -> dict[str, Any]:
+        tokeniser = self.tokeniser.to_json()
+        return header(kind, options=dict(self.options), tokeniser=tokeniser, documents=dict(self.documents))
+
+    @classmethod
+    def from_header(cls, path: Path, stored: Any, kind: str) -> Self:
+        check_header(path, stored, kind)
+        try:
+            return cls(dict(stored["documents"]), Tokeniser.from_json(stored["tokeniser"]), stored["options"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise damaged(path, kind) from error
+
+
+def sidecar(path: Path) -> Path:
+    return path.with_name(path.name + SIDECAR_SUFFIX)
+
+
+def write_sidecar(path: Path, provenance: Provenance, kind: str = "features") -> None:
+    if not is_stream(path):
+        write_text(sidecar(path), json.dumps(provenance.to_header(kind), ensure_ascii=False, indent=0) + "\n")
+
+
+def read_sidecar(path: Path, kind: str = "features") -> Provenance | None:
+    """What the file beside `path` remembers, or None for a plain word list."""
+    if not sidecar(path).exists():
+        return None
+    try:
+        stored = json.loads(sidecar(path).read_bytes())
+    except ValueError as error:
+        raise damaged(sidecar(path), kind) from error
+    return Provenance.from_header(sidecar(path), stored, kind)
+
+
+def write_fitted_csv(
+    path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]], provenance: Provenance
+) -> None:
+    """Write a table of terms that were chosen by looking at a corpus."""
+    with together():
+        write_sidecar(path, provenance)
+        write_csv(path, columns, rows)

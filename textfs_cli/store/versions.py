@@ -1,0 +1,31 @@
+"""The header that every stored file carries: what it is, its format version and what made it."""
+
+from pathlib import Path
+from typing import Any
+
+from textfs_cli import __version__
+from textfs_cli.core.errors import InputError
+
+FORMAT_VERSIONS = {"corpus": 1, "features": 1, "tokens": 1, "projection": 1, "model": 1}
+
+# Pages and tables hold these words near their start or end, so that they are never read as documents.
+SIGNATURE = "made by textfs"
+MADE_BY = f"{SIGNATURE} {__version__}"
+
+
+def header(kind: str, **content: Any) -> dict[str, Any]:
+    return {"kind": kind, "format": FORMAT_VERSIONS[kind], "textfs": __version__, **content}
+
+
+def check_header(path: Path, stored: Any, kind: str) -> dict[str, Any]:
+    if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
+        raise damaged(path, kind)
+    if stored.get("kind") != kind:
+        raise InputError(f"{path} is a {stored.get('kind')} file, not a {kind} file; check the arguments")
+    if stored["format"] > FORMAT_VERSIONS[kind]:
+        raise InputError(f"{path} has the newer {kind} format {stored['format']}; upgrade textfs to read it")
+    return stored
+
+
+def damaged(path: Path, kind: str) -> InputError:
+    return InputError(f"{path} is truncated, damaged or not a textfs {kind} file; make it again")

@@ -1,0 +1,71 @@
+"""Documents to token numbers: a batch at a time in the workers, then all batches into one pool."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from textfs_cli.core.arrow import string_array, to_numpy
+from textfs_cli.core.corpus import ALL_PARTS, Entry
+from textfs_cli.core.document import PARTS, Document
+from textfs_cli.core.tokeniser import Tokeniser
+from textfs_cli.text.segmenters import segmenter
+
+
+class Batch(NamedTuple):
+    """Tokens as numbers into the batch's own `forms`. `lengths` is (documents, ALL_PARTS)."""
+
+    forms: pa.Array
+    tokens: NDArray[Any]
+    lengths: NDArray[np.int32]
+
+
+def catalogue(document: Document) -> Entry:
+    # Keywords count only where there is nothing else, so hiding them does not change what is a copy.
+    texts = [getattr(document, part) for part in PARTS if part != "keywords"]
+    content = "".join(texts) or "\n".join(document.keywords)
+    digest = hashlib.sha1(content.encode("utf-16-le"), usedforsecurity=False).hexdigest()[:16]
+    d = document
+    return Entry(d.id, d.label, d.year, d.title, d.keywords, d.abstract, digest)
+
+
+def segment_batch(documents: Iterable[Document], tokeniser: Tokeniser) -> Batch:
+    cut = segmenter(tokeniser.segmenter, tokeniser.user_dict)
+    lengths: list[int] = []
+    arrays: list[pa.Array] = []
+    tokens: list[str] = []
+    for document in documents:
+        for text in document.texts():
+            before = len(tokens)
+            if text:
+                tokens += cut(text)
+                tokens.append("\n")
+            lengths.append(len(tokens) - before)
+        if len(tokens) > 2000:  # convert while the strings are still in the processor's cache
+            arrays.append(string_array(tokens))
+            tokens = []
+    arrays.append(string_array(tokens or ["\n"]))
+    encoded = pa.concat_arrays(arrays).dictionary_encode()
+    narrow = np.min_scalar_type(len(encoded.dictionary))
+    numbers = to_numpy(encoded.indices)[: sum(lengths)].astype(narrow)
+    return Batch(encoded.dictionary, numbers, np.array(lengths, np.int32).reshape(-1, len(ALL_PARTS)))
+
+
+def pool_batches(batches: list[Batch]) -> tuple[list[str], NDArray[np.int32], NDArray[np.int64]]:
+    """The forms, tokens and spans of a `Segmented`. Empties `batches` as it goes, to halve the peak memory."""
+    lengths = np.concatenate([batch.lengths for batch in batches])
+    stops = lengths.cumsum(dtype=np.int64).reshape(lengths.shape)
+    encoded = pa.concat_arrays([batch.forms for batch in batches]).dictionary_encode()
+    renumbering = to_numpy(encoded.indices)
+    tokens = np.empty(int(lengths.sum()), np.int32)
+    form_at = token_at = 0
+    batches.reverse()
+    while batches:
+        batch = batches.pop()
+        target = tokens[token_at : token_at + len(batch.tokens)]
+        renumbering[form_at : form_at + len(batch.forms)].take(batch.tokens, out=target, mode="clip")
+        form_at, token_at = form_at + len(batch.forms), token_at + len(batch.tokens)
+    return encoded.dictionary.to_pylist(), tokens, np.stack([stops - lengths, stops], axis=2)
