@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from textfs_cli.ingest.columns import TEXT_FIELDS, candidate_columns
 from textfs_cli.ingest.decoding import decode
@@ -19,8 +20,8 @@ class _Format:
     tags: dict[str, str]
     # A second title starts a new record.
     one_title: bool = False
-    # Long values are wrapped, so a line may end inside a keyword.
-    wraps: bool = False
+    # An indented line is never a new field, whatever it starts with.
+    indents_to_continue: bool = False
 
 
 _Record = dict[str, list[list[str]]]
@@ -66,7 +67,7 @@ _FORMATS = {
         r"PT [A-Z]\b",
         r"([A-Z][A-Z0-9])(?: |$)",
         {"title": "TI", "abstract": "AB", "keywords": "DE", "year": "PY"},
-        wraps=True,
+        indents_to_continue=True,
     ),
 }
 _OPENING = re.compile("|".join(f"({form.opening})" for form in _FORMATS.values()))
@@ -80,25 +81,26 @@ def is_export(head: bytes, encoding: str | None = None) -> bool:
     head = head[:_HEAD].removeprefix(codecs.BOM_UTF8)
     # Tags are ASCII, so only UTF-16 needs decoding.
     is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in head[:100]
-    text = decode(head, encoding) if is_wide else head.decode("latin-1")
+    text = decode(head, encoding) if is_wide else head.replace(b"\xc2\xa0", b" ").decode("latin-1")
     if _find_format(text):
         return True
-    if "\t" not in text.strip().partition("\n")[0].strip():
+    if "\t" not in text.lstrip().partition("\n")[0].strip():
         return False
-    fields = candidate_columns(
-        decode(head.rpartition(b"\n")[0], encoding).strip().splitlines()[0].split("\t"), {}
-    )
+    whole_lines = text if is_wide else decode(head.rpartition(b"\n")[0] or head, encoding)
+    fields = candidate_columns(re.split(r"[\r\n]", whole_lines.lstrip())[0].split("\t"), {})
     return len(fields) > 1 and not fields.keys().isdisjoint(TEXT_FIELDS)
 
 
 def parse_export(text: str) -> list[dict[str, str]]:
     """Each record's title, abstract, keywords and year; no records if `text` is in no tagged format."""
+    text = text.replace("\ufeff", "").replace("\xa0", " ")
     form = _find_format(text[:_HEAD])
     return [_fields(record, form) for record in _records(text, form)] if form else []
 
 
 def _find_format(head: str) -> _Format | None:
-    lines = head.lstrip().replace("\r", "\n").replace("\n\n", "\n").split("\n", _OPENING_WITHIN_LINES)
+    """The format whose opening line is near the top, with another of its tagged lines right below."""
+    lines = head.lstrip().split("\n" if "\n" in head else "\r", _OPENING_WITHIN_LINES)
     for number, line in enumerate(lines[:_OPENING_WITHIN_LINES]):
         if opening := _OPENING.match(line.lstrip()):
             form = list(_FORMATS.values())[(opening.lastindex or 1) - 1]
@@ -114,34 +116,41 @@ def _records(text: str, form: _Format) -> Iterator[_Record]:
     first_tag = None
     record: _Record = {}
     value: list[str] = []
-    for line in re.split(r"[\r\n]+", text.replace("\ufeff", "")):
-        tagged = tagged_line.match(line) or (
-            opening.match(line.lstrip()) and tagged_line.match(line.lstrip())
-        )
-        if not tagged or not (first_tag or opening.match(tagged.string)):
+    for line in re.split(r"[\r\n]+", text):
+        line = line.rstrip() if form.indents_to_continue else line.strip()
+        tagged = tagged_line.match(line)
+        if not tagged or not (first_tag or opening.match(line)):
             value.append(line.strip())
             continue
         tag = tagged[1]
         first_tag = first_tag or tag
         # In the custom format any field may come first, and a record may lack it.
-        starts_record = tag == first_tag and opening.match(tagged.string)
-        if record and (starts_record or (form.one_title and tag == "Title" and tag in record)):
+        is_second_title = form.one_title and tag == "Title" and tag in record
+        if record and (is_second_title or (tag == first_tag and opening.match(line))):
             yield record
             record = {}
-        value = [tagged.string[tagged.end() :].strip()]
+        value = [line[tagged.end() :].strip()]
         record.setdefault(tag, []).append(value)
     if record:
         yield record
 
 
 def _fields(record: _Record, form: _Format) -> dict[str, str]:
-    fields = {}
-    for field, tags in form.tags.items():
-        line_end = " " if form.wraps else "\n"
-        for tag in tags.split("|"):
-            values = [line_end.join(filter(None, lines)) for lines in record.get(tag, [])]
-            if any(values):
-                # CNKI writes a line break in foreign abstracts as (#br).
-                fields[field] = "\n".join(values).replace("(#br)", "\n")
-                break
-    return fields
+    def values(field: str) -> list[list[str]]:
+        for tag in form.tags[field].split("|"):
+            if found := [list(filter(None, lines)) for lines in record.get(tag, []) if any(lines)]:
+                return found
+        return [[]]
+
+    return {
+        # A second title is the first one's translation.
+        "title": "\n".join(values("title")[0]),
+        "abstract": "\n".join(chain(*values("abstract"))),
+        "keywords": "\n".join(map(_keyword_lines, values("keywords"))),
+        "year": " ".join(values("year")[0]),
+    }
+
+
+def _keyword_lines(lines: list[str]) -> str:
+    """A list with semicolons may be wrapped anywhere; one without has a keyword a line."""
+    return (" " if any(";" in line or "；" in line for line in lines) else "\n").join(lines)

@@ -29,7 +29,7 @@ def json_sections(text: str) -> Iterator[Section]:
 
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:
-    end = 0
+    first = end = _skip_gap(text, 0)
     while (start := _skip_gap(text, end)) < len(text):
         try:
             value, end = _DECODER.raw_decode(text, start)
@@ -40,16 +40,25 @@ def _objects(text: str) -> Iterator[dict[str, Any]]:
             raise InputError(f"line {_line(text, at)}: not valid JSON ({cause}); fix or delete it") from None
         except RecursionError:
             raise InputError(f"line {_line(text, start)}: nested too deeply; flatten or delete it") from None
-        if isinstance(value, dict):
-            value = next((value[key] for key in _WRAPPERS if _is_table(value.get(key))), value)
+        if isinstance(value, dict) and start == first and _skip_gap(text, end) == len(text):
+            value = _records_inside(value)
         for item in value if isinstance(value, list) else [value]:
             if not isinstance(item, dict):
                 raise InputError(f'line {_line(text, start)}: write each record as an object, {{"text": …}}')
             yield item
 
 
-def _is_table(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+def _records_inside(whole: dict[str, Any]) -> list[Any]:
+    """A file of one object may hold its records in a list, by id, or by column as pandas writes them."""
+    for key in _WRAPPERS:
+        if isinstance(whole.get(key), list) and whole[key] and isinstance(whole[key][0], dict):
+            return list(whole[key])
+    if not all(isinstance(value, dict) for value in whole.values()):
+        return [whole]
+    indexes = dict.fromkeys(index for column in whole.values() for index in column)
+    if all(map(str.isdigit, indexes)):
+        return [{name: column.get(index) for name, column in whole.items()} for index in indexes]
+    return [{"id": key} | record for key, record in whole.items()]
 
 
 def _skip_gap(text: str, position: int) -> int:

@@ -23,7 +23,8 @@ def read_metadata(
         names = {name.casefold() for name in header}
         own = {field: name for field, name in (("id", "doc"), ("label", "cluster")) if name in names}
         # The options serve the corpus too, so they may name columns that only it has.
-        return own | {field: name for field, name in (columns or {}).items() if name.casefold() in names}
+        given = (columns or {}).items()
+        return own | {field: name for field, name in given if field in _FIELDS and name.casefold() in names}
 
     def score(row: Row) -> int:
         fields = candidate_columns(row, chosen_for(row)).keys() & _FIELDS

@@ -5,11 +5,15 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.limits import check_archive
 from textfs_cli.store.csv_files import unguard
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 Row = list[str]
 
@@ -37,7 +41,7 @@ def read_sheets(
     if is_workbook(data):
         return map(_tidy, _workbook_sheets(data))
     text = decode(data, encoding)
-    if "\0" in text[:100]:
+    if text.count("\0", 0, 100) > 2:
         raise InputError("not readable as text; save it as CSV UTF-8 or xlsx, or name its --encoding")
     if suffix.lower() in (".xls", ".xlsx", ".htm", ".html") and re.match(r"\s*<", text):
         return map(_tidy, _html_sheets(text))
@@ -117,12 +121,22 @@ def _workbook_sheets(data: bytes) -> Iterator[Iterable[Row]]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(sheet.name).to_python()
-                yield (list(map(_as_shown, row)) for row in rows)
+                yield _sheet_rows(book.get_sheet_by_name(sheet.name, load_merged_cells=True))
     except CalamineError as error:
         raise InputError(
-            "the workbook is damaged or has a password; open it and save it again without one"
+            "the workbook is damaged, has a password or spans too many cells; copy its table to a new one"
         ) from error
+
+
+def _sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
+    rows = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    # A label merged down over several rows belongs to each.
+    for (first, column), (last, _) in sheet.merged_cell_ranges:
+        if 0 <= first - top < len(rows) and 0 <= column - left < sheet.width:
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+    return (list(map(_as_shown, row)) for row in rows)
 
 
 def _as_shown(value: object) -> str:

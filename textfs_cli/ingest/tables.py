@@ -9,6 +9,7 @@ from functools import partial
 
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
+from textfs_cli.core.messages import log
 from textfs_cli.ingest.columns import TEXT_FIELDS, candidate_columns, check_chosen, find_columns
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.exports import parse_export
@@ -21,12 +22,17 @@ from textfs_cli.ingest.structure import parse_paper
 from textfs_cli.text.normalise import normalise, unwrap
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-GRID_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+GRID_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 # A .txt is an export too if `exports.is_export` says so.
 EXPORT_SUFFIXES = (".net", ".enw", ".ris", ".ciw")
 
+_SENTENCES = re.compile(r"。|[a-z]{4}\. [A-Z][a-z]* [a-z]")
+_WANFANG_SEPARATOR = re.compile(r"(?<=[^\d\s])%(?=\w)")
+_CNKI_LINE_BREAK = "(#br)"
 # Catalogues leave the label in, and CNKI marks an abstract taken from a paper's opening with <正>.
-_ABSTRACT_LABEL = re.compile(r"\A\s*(?:(?:abstract|摘 ?要) ?[:\n]|[【\[]摘 ?要[】\]]:?|<正>)", re.IGNORECASE)
+_ABSTRACT_LABEL = re.compile(
+    r"\A\s*(?:(?:abstract|摘 ?要) ?[:：\n]|[【\[]摘 ?要[】\]][:：]?|<正>)", re.IGNORECASE
+)
 
 
 @dataclass(slots=True)
@@ -59,7 +65,8 @@ def is_corpus_table(data: bytes, suffix: str, options: ReadOptions) -> bool:
 def to_document(record: Record, options: ReadOptions) -> Document:
     """Normalise a record and find the structure of its text. Its own columns win over what that finds."""
     title = unwrap(normalise(record.title), options.keep_spaces).replace("\n", " ").strip()
-    abstract = unwrap(_ABSTRACT_LABEL.sub("", normalise(record.abstract)), options.keep_spaces).strip()
+    abstract = _ABSTRACT_LABEL.sub("", normalise(record.abstract).replace(_CNKI_LINE_BREAK, "\n"))
+    abstract = unwrap(abstract, options.keep_spaces).strip()
     keywords = parse_keywords(record.keywords)
     text = normalise(record.text)
     if not (title or abstract or keywords or text.strip()):
@@ -85,7 +92,7 @@ def parse_keywords(cell: str) -> tuple[str, ...]:
     if cell.startswith("[") and cell.endswith("]"):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             cell = "\n".join(map(str, ast.literal_eval(cell)))
-    return split_keywords(";".join(normalise(cell).splitlines()))
+    return split_keywords(";".join(_WANFANG_SEPARATOR.sub(";", normalise(cell)).splitlines()))
 
 
 def parse_year(cell: str) -> str:
@@ -111,6 +118,10 @@ def _read_fields(data: bytes, suffix: str, options: ReadOptions) -> Iterable[dic
     score = partial(_header_score, chosen=options.columns)
     if records := _export_records(data, suffix, options):
         return records
+    if suffix.lower() in EXPORT_SUFFIXES:
+        raise InputError(
+            "not a RefWorks, NoteExpress, EndNote or RIS export; export it again as one of those"
+        )
     try:
         if suffix.lower() in JSON_SUFFIXES:
             sections = list(json_sections(decode(data, options.encoding)))
@@ -124,7 +135,20 @@ def _read_fields(data: bytes, suffix: str, options: ReadOptions) -> Iterable[dic
             f"no title, abstract or text column; name one with --column FIELD=HEADER ({error.found})"
         ) from None
     check_chosen(options.columns, names)
+    _warn_of_unread_text(sections[0], options.columns)
     return _by_field(sections, options.columns)
+
+
+def _warn_of_unread_text(section: Section, chosen: Mapping[str, str]) -> None:
+    """A table that gives only titles may well have its text under a name that we do not know."""
+    columns = find_columns(section.header, chosen)
+    if "text" in columns or "abstract" in columns:
+        return
+    sample = section.rows[:20]
+    for index, name in enumerate(section.header):
+        with_sentences = sum(bool(_SENTENCES.search(row[index])) for row in sample)
+        if index not in columns.values() and 2 * with_sentences > len(sample):
+            log.warning("column %r looks like text but is not read; add --column text=%s", name, name)
 
 
 def _by_field(sections: Iterable[Section], chosen: Mapping[str, str]) -> Iterator[dict[str, str]]:
