@@ -10,21 +10,23 @@ from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.limits import MAX_PAGES
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.pdf_columns import split_columns
-from textfs_cli.ingest.pdf_lines import Line, main_size, read_lines
+from textfs_cli.ingest.pdf_jumps import Columns, own_columns, read_columns
+from textfs_cli.ingest.pdf_lines import Line, main_size
 from textfs_cli.ingest.pdf_margins import (
+    drop_contents,
     drop_footnotes,
     drop_running_heads,
     drop_side_marks,
     is_cover_sheet,
     issue_year,
 )
-from textfs_cli.ingest.pdf_paragraphs import build_paragraphs, join_lines
+from textfs_cli.ingest.pdf_paragraphs import build_paragraphs, join_lines, label_abstract
 from textfs_cli.ingest.pdf_runs import Run, read_runs
 from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.ingest.structure import parse_paper
 from textfs_cli.ingest.titles import (
     FRONT_LABEL,
+    STANDS_OUT,
     Passage,
     choose_title,
     continues_title,
@@ -50,9 +52,7 @@ class Printed(NamedTuple):
 def read_pdf(data: bytes, options: ReadOptions) -> Document:
     title, paragraphs, year = read_printed(data)
     title = unwrap(title, options.keep_spaces)
-    document = parse_paper(
-        "\n\n".join([title, *paragraphs]).strip(), title=title, keep_spaces=options.keep_spaces
-    )
+    document = parse_paper("\n\n".join(paragraphs), title=title, keep_spaces=options.keep_spaces)
     document.year = year or document.year
     return document
 
@@ -62,19 +62,20 @@ def read_printed(data: bytes) -> Printed:
     pages, heights = _read_pages(data)
     year = issue_year(pages[0], heights[0])
     body_size = main_size([run for runs in pages for run in runs])
-    title = None
-    columns: list[list[Line]] = []
+    title = ""
+    kept: list[Columns] = []
     for runs, height in zip(drop_running_heads(pages, heights, body_size), heights, strict=True):
-        page = [lines for column in split_columns(drop_side_marks(runs)) if (lines := read_lines(column))]
-        if page:
-            page = drop_footnotes(page, height, body_size, first_page=title is None)
-            if title is None:
+        if page := [
+            lines for column in read_columns(drop_side_marks(runs)) if (lines := drop_contents(column))
+        ]:
+            page = drop_footnotes(page, height, body_size, first_page=not kept)
+            if not kept:
                 title, page = _take_title(page, body_size, chinese=is_chinese(_opening_text(pages)))
-            columns += page
-    paragraphs = build_paragraphs(columns)
+            kept.append(page)
+    paragraphs = label_abstract(build_paragraphs(own_columns(kept), body_size))
     if not title and not paragraphs:
         raise InputError(f"no text but running heads, so probably a scan; {OCR}")
-    return Printed(title or "", paragraphs, year)
+    return Printed(title, paragraphs, year)
 
 
 def _read_pages(data: bytes) -> tuple[list[list[Run]], list[float]]:
@@ -116,13 +117,13 @@ def _opening_text(pages: list[list[Run]]) -> str:
     return "".join(run.text for runs in pages[:10] for run in runs)
 
 
-def _take_title(columns: list[list[Line]], body_size: float, chinese: bool) -> tuple[str, list[list[Line]]]:
-    """The first page's title, and the page without it or what stands above: a masthead, or another paper's end."""
+def _take_title(columns: Columns, body_size: float, chinese: bool) -> tuple[str, Columns]:
+    """The title, and its page without it or what stands above: a masthead, or another paper's end."""
     lines = [line for column in columns for line in column]
     groups: list[list[Line]] = []
     for line in lines:
         last = groups[-1][-1] if groups else line
-        close = 0 < line.y - last.y < 2.6 * last.size and last.size > 1.1 * body_size
+        close = 0 < line.y - last.y < 2.6 * last.size and last.size > STANDS_OUT * body_size
         if close and continues_title(Passage(last.text, last.size), Passage(line.text, line.size)):
             groups[-1].append(line)
         else:

@@ -106,7 +106,7 @@ def _gutters(bands: list[_Band]) -> list[_Gutter]:
 
 
 def _strength(gutter: _Gutter, bands: list[_Band]) -> float:
-    """How much text stands on the emptier side, or 0 if the gap only follows labels or falls between words."""
+    """How much text is on the emptier side, or 0 if the gap only follows labels or falls between words."""
     bands = bands[gutter.first : gutter.end]
     left = [(start, stop) for band in bands for start, stop in band.spans if start < gutter.right]
     right = [(start, stop) for band in bands for start, stop in band.spans if start >= gutter.right]

@@ -15,7 +15,7 @@ from textfs_cli.text.normalise import normalise
 WIDE_LETTER = re.compile("[０-９Ａ-Ｚａ-ｚ]")
 ION_CHARGE = re.compile(r"\d?[+＋−-]")
 FOUNDER_HYPHEN = re.compile("(?<=[ａ-ｚ])Ｇ(?=[ａ-ｚ]|$)|(?<=[０-９])Ｇ(?=[０-９])")
-CLOSING_MARKS = ".,;)．，。、；：）］"
+CLOSING_MARKS = frozenset(".,;)．，。、；：）］")
 LOOSE_HYPHEN = re.compile("(?<=[A-Za-z]) -(?=[A-Za-z])")
 TIMES_WIDTHS = FONT_METRICS["Times-Roman"][1]
 
@@ -92,9 +92,7 @@ def _raise_initials(rows: list[list[Run]]) -> None:
 def make_line(row: list[Run]) -> Line:
     size = main_size(row)
     y = max(row, key=lambda run: (abs(run.size - size) < 0.1, run.right - run.left)).y
-    # Bold type is often imitated by printing twice, a hair apart.
-    row = row[:1] + [b for a, b in pairwise(row) if b.text != a.text or b.left - a.left > 0.12 * size]
-    row = _narrow_letters(row)
+    row = _narrow_letters(_printed_once(row))
 
     text = ""
     right = row[0].left
@@ -112,6 +110,19 @@ def make_line(row: list[Run]) -> Line:
     return Line(row[0].left, right, y, size, text.strip())
 
 
+def _printed_once(row: list[Run]) -> list[Run]:
+    """Bold type is often imitated by printing the same text again, a hair away."""
+    kept = row[:1]
+    for run in row[1:]:
+        last, hair = kept[-1], 0.12 * run.size
+        if run.right < last.right + hair and run.text.strip() and run.text.strip() in last.text:
+            continue
+        if run.left < last.left + hair and last.text.strip() and run.text.startswith(last.text.strip()):
+            kept.pop()
+        kept.append(run)
+    return kept
+
+
 def _is_mark(before: str, script: list[Run], raised: bool) -> bool:
     """Whether small type is a citation, a note mark or a variable's index, and no part of a word like CO2."""
     text = "".join(run.text for run in script).strip()
@@ -124,7 +135,7 @@ def _is_mark(before: str, script: list[Run], raised: bool) -> bool:
 
 def _spaced(before: str, after: str, ems: float) -> str:
     """Add what a gap stands for. A wide one may be all that separates two keywords."""
-    if after == " " or (ems < 0.6 and after[0] in CLOSING_MARKS):
+    if after == " " or (ems < 0.6 and after.rstrip() in CLOSING_MARKS):
         return before
     chinese = CHINESE.match(before[-1]) or CHINESE.match(after)
     if ems > (0.8 if chinese else 1.2):
@@ -144,7 +155,7 @@ def _narrow_letters(row: list[Run]) -> list[Run]:
     narrowed = []
     for run in row:
         if WIDE_LETTER.fullmatch(letter := run.text.rstrip()):
-            half = (0.6 * TIMES_WIDTHS[chr(ord(letter) - 0xFEE0)] / 1000 + 0.035) * run.size
+            half = (0.72 * TIMES_WIDTHS[chr(ord(letter) - 0xFEE0)] / 1000 + 0.03) * run.size
             middle = run.left + run.size / 4
             run = run._replace(left=middle - half, right=middle + half)
         narrowed.append(run)

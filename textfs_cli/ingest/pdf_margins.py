@@ -1,11 +1,13 @@
-"""What a journal prints around a paper: cover sheets, running heads, page numbers and footnotes."""
+"""What is printed around a paper: cover sheets, running heads, contents, page numbers and footnotes."""
 
 import re
 from collections import Counter, defaultdict
+from itertools import compress
+from typing import NamedTuple
 
 from textfs_cli.ingest.pdf_lines import Line, group_rows, make_line
 from textfs_cli.ingest.pdf_runs import Run
-from textfs_cli.ingest.titles import CHINESE, FRONT_LABEL
+from textfs_cli.ingest.titles import CHINESE, CONTENTS_HEADING, FRONT_LABEL
 
 MARGIN = 0.14  # The share of a page's height, at each end, in which running heads can stand.
 
@@ -16,9 +18,9 @@ COVER_SHEET = re.compile(
 PAGE_NUMBER = re.compile(
     r"\W*(?:\d{1,4}|[ivx]{1,5}|第\d+页.{0,8}|page\d+(?:of\d+)?|\d+/\d+)\W*", re.IGNORECASE
 )
-JOURNAL_LINE = re.compile(
-    r"第\d+[卷期]|Vol\.\d|万方数据|cnki\.net|Allrightsreserved|[(\[][上下][转接]第?\d+页", re.IGNORECASE
-)
+BESIDE_PAGE_NUMBER = re.compile(r"^[·\-— ]*\d{2,4}[·\-— ]*\u3000|\u3000[·\-— ]*\d{1,4}[·\-— ]*$")
+CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){6}\W{0,3}[\dIVXivx]*\W?$")
+JOURNAL_LINE = re.compile(r"第\d+[卷期]|Vol\.\d|万方数据|cnki\.net|Allrightsreserved", re.IGNORECASE)
 FIRST_PAGE_NOTE = re.compile(
     r"\W*(?:[收来修][稿回]日期|基金项目|基金资助|资助项目|项目来源|(?:第一)?作者简介|通[讯信]作者|本文[系为受得]"
     r"|Foundationitem|Projectsupported|Manuscriptreceived|Received|Correspondingauthor|E-?mail"
@@ -28,6 +30,14 @@ FIRST_PAGE_NOTE = re.compile(
 MASTHEAD = re.compile(r"第\d+[卷期]|\d{4}年\d+月$|Vol\.\d|\d\(\d{4}\)\d", re.IGNORECASE)
 YEAR = re.compile(r"(?<![\d-])(?:19[5-9]|20[0-4])\d(?=年|[)）]\d)|(?:(?<=[a-zA-Z.,])(?:19[5-9]|20[0-4])\d$)")
 NOTE_NUMBER = re.compile(r"[*∗†‡①-⑳]|\d{1,2} ?[^\d\W]")
+
+
+class _EdgeRow(NamedTuple):
+    page: int
+    runs: list[Run]
+    text: str
+    y: int
+    outermost: bool
 
 
 def squeezed(text: str) -> str:
@@ -66,27 +76,30 @@ def drop_running_heads(pages: list[list[Run]], heights: list[float], body_size: 
             line = make_line(row)
             if line.size < 1.3 * body_size:
                 outermost = any(row is edge for edge in top[:1] + bottom[-2:])
-                candidates.append((number, row, squeezed(line.text), round(line.y), outermost))
+                candidates.append(_EdgeRow(number, row, line.text, round(line.y), outermost))
 
-    heights_of_wording = defaultdict(list)
-    for _, _, text, y, _ in candidates:
-        heights_of_wording[_wording(text)].append(y)
-    repeats = {wording: Counter(ys) for wording, ys in heights_of_wording.items()}
-
-    def is_head(text: str, y: int, outermost: bool) -> bool:
-        if outermost and (PAGE_NUMBER.fullmatch(text) or (JOURNAL_LINE.search(text) and len(text) < 130)):
-            return True
-        # Prose may repeat by chance, but a running head does not end a sentence.
-        return not text.endswith("。") and _near(repeats[_wording(text)], y) > 1
-
-    heads = [is_head(*candidate[2:]) for candidate in candidates]
-    # A thesis changes its head with each chapter, so a height that holds heads on most pages holds only heads.
-    usual = Counter(candidate[3] for candidate, head in zip(candidates, heads, strict=True) if head)
+    repeats: dict[str, Counter[int]] = defaultdict(Counter)
+    for edge in candidates:
+        repeats[_wording(edge.text)][edge.y] += 1
+    # Prose may repeat by chance, but a running head does not end a sentence.
+    candidates = [edge for edge in candidates if not edge.text.endswith("。")]
+    heads = [_says_head(edge) or _near(repeats[_wording(edge.text)], edge.y) > 1 for edge in candidates]
+    # A thesis changes its head with each chapter, so a height with heads on most pages has only heads.
+    usual = Counter(edge.y for edge in compress(candidates, heads))
     dropped: dict[int, set[Run]] = defaultdict(set)
-    for (number, row, text, y, _), head in zip(candidates, heads, strict=True):
-        if head or (_near(usual, y) > max(len(pages) / 2, 1) and not text.endswith("。")):
-            dropped[number].update(row)
+    for edge, head in zip(candidates, heads, strict=True):
+        if head or _near(usual, edge.y) > max(len(pages) / 2, 1):
+            dropped[edge.page].update(edge.runs)
     return [[run for run in runs if run not in dropped[number]] for number, runs in enumerate(pages)]
+
+
+def _says_head(edge: _EdgeRow) -> bool:
+    """Whether a row's own words show it to be a head or foot. In a short paper none repeats."""
+    text = squeezed(edge.text)
+    if not edge.outermost or len(text) > 130:
+        return False
+    numbered = edge.page > 0 and BESIDE_PAGE_NUMBER.search(edge.text)
+    return bool(numbered or PAGE_NUMBER.fullmatch(text) or JOURNAL_LINE.search(text))
 
 
 def issue_year(runs: list[Run], height: float) -> str:
@@ -107,6 +120,16 @@ def _near(heights: Counter[int], y: int) -> int:
     return sum(heights[y + offset] for offset in range(-2, 3))
 
 
+def drop_contents(column: list[Line]) -> list[Line]:
+    """Drop a table of contents: the lines with dotted leaders, those between them, and its heading."""
+    entries = [number for number, line in enumerate(column) if CONTENTS_ENTRY.search(line.text[-30:])]
+    if len(entries) < 2 or 4 * len(entries) < entries[-1] - entries[0]:
+        return column
+    above = range(max(entries[0] - 5, 0), entries[0])
+    start = next((n for n in above if CONTENTS_HEADING.fullmatch(column[n].text)), entries[0])
+    return column[:start] + column[entries[-1] + 1 :]
+
+
 def drop_footnotes(
     columns: list[list[Line]], height: float, body_size: float, first_page: bool
 ) -> list[list[Line]]:
@@ -116,14 +139,18 @@ def drop_footnotes(
         start = len(column)
         for number in reversed(range(len(column))):
             line = column[number]
-            if line.y < 0.55 * height or line.size > 1.05 * body_size or FRONT_LABEL.match(line.text):
+            if line.y < 0.55 * height or line.size > 1.15 * body_size or FRONT_LABEL.match(line.text):
                 break
             small = line.size < 0.93 * body_size
             above = column[number - 1] if number else None
             set_off = above is None or line.y - above.y > 1.9 * line.size
-            if first_page and FIRST_PAGE_NOTE.match(squeezed(line.text)) and (small or set_off):
+            if (
+                first_page
+                and FIRST_PAGE_NOTE.match(squeezed(line.text))
+                and (small or set_off or line.y > 0.8 * height)
+            ):
                 start = number
-            elif small and set_off and above and above.size > 1.07 * line.size and line.y > 0.7 * height:
+            elif small and set_off and above and above.size > 1.07 * line.size:
                 ends_page = column[-1].y > 0.82 * height and not FRONT_LABEL.match(above.text)
                 if ends_page and (first_page or NOTE_NUMBER.match(line.text)):
                     start = number

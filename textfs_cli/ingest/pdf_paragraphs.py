@@ -6,14 +6,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from textfs_cli.ingest.pdf_lines import Line
-from textfs_cli.ingest.titles import FRONT_LABEL
+from textfs_cli.ingest.titles import FRONT_LABEL, STANDS_OUT, mark_heading
 
 SENTENCE_END = re.compile(r"[。.!?！？][”\")）]?$")
 FIELD = re.compile(r"\W?(?:中图分类号|文献标[识志]码|文章编号|DOI\b|©|参\s*考\s*文\s*献\W*$)", re.IGNORECASE)
 NUMBERED = re.compile(r"[\[(（]?\d|[一二三四五六七八九十]+、|第.{1,3}[章节]|[IVX]+\.")
+SUBSECTION = re.compile(r"\d(?:\.\d+)+\s[^,，。]*$")
+INTRODUCTION = re.compile(r"[引前绪]\s*[言论]|introduction", re.IGNORECASE)
+ABSTRACT_LABEL = re.compile(r"\W*(?:.{0,2}[摘提]\s*要|a ?b ?s ?t ?r ?a ?c ?t)", re.IGNORECASE)
+AFTER_ABSTRACT = re.compile(
+    r"\W*(?:关\s*键\s*[词字]|(?:additional )?key\s*words|(?:[1I]\W*)?introduction$)", re.IGNORECASE
+)
 CAPTION = re.compile(r"(?:[图表]|Fig(?:ure|\.)|Tab(?:le|\.)) ?\d")
 BARE_KEYWORDS_LABEL = re.compile(r"(?:key\s*words?|关\s*键\s*[词字])\s*[:：]?", re.IGNORECASE)
-CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){6}\W{0,3}[\dIVXivx]+\W?$")
 COPYRIGHT = re.compile(
     r"(?:(?:Crown )?Copyright )?(?:©|^\S?) ?(?:19|20)\d\d (?:Published by .*|.{0,70}rights reserved.*|IEEE$)"
     r"|^This work (?:is|was) supported by.*"
@@ -35,7 +40,32 @@ class _Placed:
     opens_column: bool
 
 
-def build_paragraphs(columns: list[list[Line]]) -> list[str]:
+def build_paragraphs(columns: list[list[Line]], body_size: float) -> list[str]:
+    """Each paragraph's text, with the headings marked that only their type size shows."""
+    words = set(WORD.findall(" ".join(line.text for column in columns for line in column).lower()))
+    paragraphs = [
+        (join_lines([line.text for line in lines], words), lines[0].size) for lines in _group(columns)
+    ]
+    heading_size = next((size for text, size in paragraphs if INTRODUCTION.fullmatch(text)), 0)
+    if heading_size < STANDS_OUT * body_size:
+        return [text for text, _ in paragraphs]
+    return [mark_heading(text) if abs(size - heading_size) < 0.1 else text for text, size in paragraphs]
+
+
+def label_abstract(paragraphs: list[str]) -> list[str]:
+    """Some journals print no label: the abstract is the first prose, with keywords or section 1 just after."""
+    for number, text in enumerate(paragraphs[:30]):
+        if FRONT_LABEL.match(text) or AFTER_ABSTRACT.match(text):
+            break
+        if len(text.encode()) > 300 and SENTENCE_END.search(text):
+            labelled = any(map(ABSTRACT_LABEL.match, paragraphs[number:]))
+            if not labelled and any(map(AFTER_ABSTRACT.match, paragraphs[number + 1 : number + 4])):
+                return [*paragraphs[:number], f"Abstract: {text}", *paragraphs[number + 1 :]]
+            break
+    return paragraphs
+
+
+def _group(columns: list[list[Line]]) -> list[list[_Placed]]:
     paragraphs: list[list[_Placed]] = []
     interrupted: list[_Placed] = []
     for column in columns:
@@ -56,13 +86,12 @@ def build_paragraphs(columns: list[list[Line]]) -> list[str]:
                 elif interrupted and line.size >= 0.93 * interrupted[-1].size:
                     interrupted = []
                 paragraphs.append([line])
-    words = set(WORD.findall(" ".join(line.text for column in columns for line in column).lower()))
-    return [join_lines([line.text for line in paragraph], words) for paragraph in paragraphs if paragraph]
+    return [lines for lines in paragraphs if lines]
 
 
 def _is_debris(text: str) -> bool:
-    """An entry in the table of contents, a piece of a formula or a publisher's notice."""
-    if CONTENTS_ENTRY.search(text[-30:]) or COPYRIGHT.match(text):
+    """A piece of a formula, or a publisher's notice."""
+    if COPYRIGHT.match(text):
         return True
     return not PROSE.search(text) and bool(OPERATOR.search(text) or not any(map(str.isalnum, text)))
 
@@ -136,7 +165,7 @@ def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool
             and (line.full or bool(SENTENCE_END.search(line.text)))
         )
     # In the middle of a sentence, an indent is a hanging one.
-    return not (line.indented and line.opens_column)
+    return not (line.indented and (line.opens_column or SUBSECTION.match(last.text)))
 
 
 def join_lines(lines: list[str], words: set[str]) -> str:

@@ -57,17 +57,25 @@ class _Typeface:
             font = self.font
             advance = (lambda code: -font.vdisp(code)) if font.vertical else font.hdisp
             glyphs = self.strings[codes] = [
-                (text or "\ufffd", advance(code), code == 32 and not font.multibyte)
+                (self._known(code, text), advance(code), code == 32 and not font.multibyte)
                 for code, text in font.decode(codes)
             ]
         return glyphs
 
-    def is_unmapped(self) -> bool:
-        """Whether playa, finding no map to Unicode, has passed glyph numbers off as characters."""
+    def _known(self, code: int, text: str) -> str:
+        """Where playa finds no character for a glyph, it passes the glyph's number off as one."""
         font = self.font
-        if isinstance(font, CIDFont) and not font.unicode_map:
-            if not (font.tounicode.bytes2unicode if font.tounicode else "ToUnicode" in font.spec):
-                return True
+        if isinstance(font, CIDFont) and not font.unicode_map and text == chr(code):
+            mapped = (
+                code.to_bytes(2) in font.tounicode.bytes2unicode
+                if font.tounicode
+                else "ToUnicode" in font.spec
+            )
+            return text if mapped else "\ufffd"
+        return text or "\ufffd"
+
+    def is_scrambled(self) -> bool:
+        """Whether the font's map gives characters that cannot be what it draws."""
         text = "".join(glyph[0] for glyphs in self.strings.values() for glyph in glyphs)
         # Subsets number their glyphs from "!" in order of use, so the commonest come out as these signs.
         if set('!"#$') <= set(text) and 12 * sum(map(text.count, '!"#$%&')) > len(text):
@@ -94,13 +102,13 @@ def read_runs(pages: list[Page]) -> Drawing:
                     by_direction[direction].append((font, run))
         drawn.append(max(by_direction.values(), key=_characters, default=[]))
 
-    unmapped = {font for font, face in faces.items() if face.is_unmapped()}
+    scrambled = {font for font, face in faces.items() if face.is_scrambled()}
     readable: list[list[Run]] = []
     total = lost = 0.0
     for page_runs in drawn:
         readable.append([])
         for font, run in page_runs:
-            characters = "" if font in unmapped else MEANINGLESS.sub("", run.text.translate(FOUNDER_CODES))
+            characters = "" if font in scrambled else MEANINGLESS.sub("", run.text.translate(FOUNDER_CODES))
             width = run.right - run.left
             total += width
             if characters != run.text:

@@ -11,6 +11,7 @@ from textfs_cli.ingest.keyword_lists import split_keywords
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.ingest.structure import parse_paper
+from textfs_cli.ingest.titles import mark_heading
 from textfs_cli.ingest.web_content import Content, page_content
 from textfs_cli.text.normalise import normalise, unwrap
 
@@ -25,10 +26,7 @@ SITE_SUFFIX = re.compile(r"\s*[_|].*|\s+[-–—]\s.*|(?<=[^\x00-\x7f])[-—]+[^
 def read_html(data: bytes, options: ReadOptions) -> Document:
     """Read a page. What it prints as its abstract and keywords wins over what its meta tags say."""
     refuse_other_kinds(data, "html")
-    source = decode(data, options.encoding)
-    if (headers := HTTP_HEADERS.match(source)) and re.search("(?im)^(content-type|server|date):", headers[0]):
-        source = source[headers.end() :]
-    tree = LexborHTMLParser(source)
+    tree = LexborHTMLParser(_markup(decode(data, options.encoding)))
 
     def tidy(text: str) -> str:
         return unwrap(normalise(text).replace("\n", " "), options.keep_spaces)
@@ -37,7 +35,6 @@ def read_html(data: bytes, options: ReadOptions) -> Document:
     window_title = tidy(node.text()) if (node := tree.css_first("title")) else ""
     tree.strip_tags(NOT_TEXT)
     content = page_content(tree.body) if tree.body else Content("", [])
-    text = "\n\n".join(filter(None, map(str.strip, normalise(content.text).split("\n"))))
 
     tagged = {"title": [window_title], "meta": meta.get("keywords", []) + meta.get("description", [])}
     for tag, inside in content.tagged:
@@ -48,6 +45,9 @@ def read_html(data: bytes, options: ReadOptions) -> Document:
 
     headings = [tidy(heading) for tag in ("h1", "h2", "h3") for heading in tagged.get(tag, [])]
     title = stated("citation_title", "dc.title") or _headline(window_title, headings)
+    sections = {normalise(heading).strip() for heading in tagged.get("h2", [])} - {title}
+    lines = filter(None, map(str.strip, normalise(content.text).split("\n")))
+    text = "\n\n".join(mark_heading(line) if line in sections else line for line in lines)
     document = parse_paper(text, title=title, keep_spaces=options.keep_spaces)
     document.tagged = {
         tag: lines for tag in TAGS if (lines := "\n".join(filter(None, map(tidy, tagged.get(tag, [])))))
@@ -69,6 +69,14 @@ def read_html(data: bytes, options: ReadOptions) -> Document:
     if year := re.search(r"(?:19|20)\d\d", stated("citation_publication_date", "citation_date", "dc.date")):
         document.year = year[0]
     return document
+
+
+def _markup(source: str) -> str:
+    """The page without the HTTP headers that a crawler saves, or a comment that would hide all the rest."""
+    if (headers := HTTP_HEADERS.match(source)) and re.search("(?im)^(content-type|server|date):", headers[0]):
+        source = source[headers.end() :]
+    closed, end, rest = source.rpartition("-->")
+    return closed + end + rest.replace("<!--", "<!")
 
 
 def _meta_tags(tree: LexborHTMLParser) -> dict[str, list[str]]:

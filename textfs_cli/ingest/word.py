@@ -15,11 +15,13 @@ from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.ingest.structure import parse_paper
 from textfs_cli.ingest.titles import (
+    CONTENTS_HEADING,
     Passage,
     choose_title,
     continues_title,
     could_be_title,
     is_chinese,
+    mark_heading,
     tidy_title,
 )
 from textfs_cli.ingest.word_paragraphs import Paragraph, ParagraphReader
@@ -27,7 +29,7 @@ from textfs_cli.text.normalise import normalise, unwrap
 
 COVER_PARAGRAPHS = 60
 CONTENTS_STYLES = ("toc ", "table of figures", "contents ", "目录")
-CONTENTS_LINE = re.compile(r"^(?:目\s*录|(?i:(?:table of )?contents))$|(?:[.·…] ?){6}\W{0,3}[\dIVXivx]+\W?$")
+CONTENTS_ENTRY = re.compile(r"(?:(?:[.·…] ?){6}\W{0,3}|\t)[\dIVXivx]{1,4}\W?$")
 
 
 def read_docx(data: bytes, options: ReadOptions) -> Document:
@@ -36,14 +38,15 @@ def read_docx(data: bytes, options: ReadOptions) -> Document:
         for paragraph in _read_paragraphs(data)
         if (text := normalise(paragraph.text).strip())
         and not paragraph.style.startswith(CONTENTS_STYLES)
-        and not CONTENTS_LINE.search(text)
+        and not CONTENTS_HEADING.fullmatch(text)
+        and not CONTENTS_ENTRY.search(text[-30:])
     ]
     if not paragraphs:
         raise InputError("the document has no text; if its pages are pictures, run OCR on them")
     title, end = _find_title(paragraphs)
     title = unwrap(title, options.keep_spaces)
-    texts = [paragraph.text for paragraph in paragraphs[end:]]
-    return parse_paper("\n\n".join([title, *texts]).strip(), title=title, keep_spaces=options.keep_spaces)
+    texts = [mark_heading(each.text) if each.opens_section else each.text for each in paragraphs[end:]]
+    return parse_paper("\n\n".join(texts), title=title, keep_spaces=options.keep_spaces)
 
 
 def _read_paragraphs(data: bytes) -> list[Paragraph]:

@@ -19,7 +19,7 @@ class Paragraph(NamedTuple):
     text: str
     size: float
     style: str  # The style's name in lower case. Word stores the built-in ones in English in every language.
-    is_heading: bool
+    opens_section: bool
 
 
 class ParagraphReader:
@@ -92,8 +92,10 @@ class ParagraphReader:
             text = f"{label} {text}" if label and text.strip() else text
         size = max(sizes, key=sizes.__getitem__, default=self.default_size)
         name = value(self.styles.get(style), "name").lower()
-        is_heading = name.startswith("heading") or setting("pPr/outlineLvl") not in ("", "9")
-        yield Paragraph(text, float(size[:-2]) if size.endswith("pt") else float(size) / 2, name, is_heading)
+        opens_section = name == "heading 1" or setting("pPr/outlineLvl") == "0"
+        yield Paragraph(
+            text, float(size[:-2]) if size.endswith("pt") else float(size) / 2, name, opens_section
+        )
         for box in boxes:
             yield from self.read(box)
 
