@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from helpers import write_files
 from workbooks import xlsx
 
 from textfs_cli.core.errors import InputError
@@ -168,3 +169,31 @@ def test_unclear_metadata_is_refused(tmp_path, text, message):
     (tmp_path / "a.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_metadata(tmp_path / "a.csv")
+
+
+def test_a_folder_of_exports_and_tables_is_one_corpus(textfs, tmp_path):
+    files = {
+        "农业/a.txt": "%0 Thesis\n%A 某某\n%T 小麦\n%K CO<sub>2</sub>\n\n%0 Thesis\n%T 水稻\n".encode("gbk"),
+        "医学/b.xlsx": xlsx([["文献表"], ["作者", "篇名"], ["某某", "病毒"], ["某某", None]]),
+    }
+    result = textfs("segment", write_files(tmp_path / "papers", files), "-o", "-")
+    assert result.stdout.splitlines() == [
+        "农业/a.txt#1\t农业\t小麦 CO2",
+        "农业/a.txt#2\t农业\t水稻",
+        "医学/b.xlsx#1\t医学\t病毒",
+    ]
+    assert "Skipped 医学/b.xlsx#2" in result.stderr
+
+
+def test_the_error_for_unknown_columns_leads_to_the_fix(textfs, tmp_path):
+    write_files(tmp_path, {"a.csv": "组;名称\n农业;小麦\n"})
+    refusal = textfs("segment", "a.csv", "-o", "-", code=1).stderr
+    assert "a.csv" in refusal and "--column FIELD=HEADER" in refusal and "组, 名称" in refusal
+    result = textfs("segment", "a.csv", "-o", "-", "--column", "text=名称", "--column", "label=组")
+    assert result.stdout == "1\t农业\t小麦\n"
+
+
+def test_metadata_saved_by_excel_corrects_a_title(textfs, tmp_path):
+    corrections = xlsx([["文件名", "类别", "标题"], [7, "农业", "水稻"]])
+    write_files(tmp_path, {"a.csv": "id,title\n007,小麦\n", "fixed.xlsx": corrections})
+    assert textfs("segment", "a.csv", "-o", "-", "--metadata", "fixed.xlsx").stdout == "007\t农业\t水稻\n"

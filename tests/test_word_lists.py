@@ -65,3 +65,11 @@ def test_synonyms_in_a_spreadsheet(saved):
 def test_a_line_with_one_term_is_reported(saved, caplog):
     assert read_synonyms(saved("car automobile\nCO2,二氧化碳")) == [["CO2", "二氧化碳"]]
     assert "car automobile" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
+def test_the_first_entry_of_each_list_takes_effect(textfs, saved, encoding):
+    lists = {"stop-words": "检验\r\nDNA\r\n", "user-dict": "差别矩阵\r\n"}
+    options = [f"--{name}={saved(text.encode(encoding), name)}" for name, text in lists.items()]
+    result = textfs("segment", saved("差别矩阵检验小麦DNA", "a.txt"), "-o", "-", *options)
+    assert result.stdout == "a.txt\t\t差别矩阵 小麦\n"

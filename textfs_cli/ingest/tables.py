@@ -1,6 +1,7 @@
 """Files that hold a document a record: JSON Lines, spreadsheets and catalogue exports."""
 
 import ast
+import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -28,7 +29,11 @@ EXPORT_SUFFIXES = (".net", ".enw", ".ris", ".ciw")
 
 _SENTENCES = re.compile(r"。|[a-z]{4}\. [A-Z][a-z]* [a-z]")
 _WANFANG_SEPARATOR = re.compile(r"(?<=[^\d\s])%(?=\w)")
-_CNKI_LINE_BREAK = "(#br)"
+# Only tags that catalogues leave in, so that "p<0.05 and n>30" stays. (#br) is CNKI's line break.
+_ATTRIBUTES = r"""(?: [\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))* ?/?>"""
+_LINE_TAG = re.compile(rf"\(#br\)|</?(?:br|p|div|jats:p){_ATTRIBUTES}", re.IGNORECASE)
+_INLINE_TAG = re.compile(rf"</?(?:su[bp]|inf|[abiu]|em|strong|span|font|italic){_ATTRIBUTES}", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 # Catalogues leave the label in, and CNKI marks an abstract taken from a paper's opening with <正>.
 _ABSTRACT_LABEL = re.compile(
     r"\A\s*(?:(?:abstract|摘 ?要) ?[:：\n]|[【\[]摘 ?要[】\]][:：]?|<正>)", re.IGNORECASE
@@ -64,11 +69,11 @@ def is_corpus_table(data: bytes, suffix: str, options: ReadOptions) -> bool:
 
 def to_document(record: Record, options: ReadOptions) -> Document:
     """Normalise a record and find the structure of its text. Its own columns win over what that finds."""
-    title = unwrap(normalise(record.title), options.keep_spaces).replace("\n", " ").strip()
-    abstract = _ABSTRACT_LABEL.sub("", normalise(record.abstract).replace(_CNKI_LINE_BREAK, "\n"))
+    title = unwrap(_clean(record.title), options.keep_spaces).replace("\n", " ").strip()
+    abstract = _ABSTRACT_LABEL.sub("", _clean(record.abstract))
     abstract = unwrap(abstract, options.keep_spaces).strip()
     keywords = parse_keywords(record.keywords)
-    text = normalise(record.text)
+    text = _clean(record.text)
     if not (title or abstract or keywords or text.strip()):
         raise InputError("the record has no title, abstract, keywords or text")
     document = parse_paper(text, title=title, keep_spaces=options.keep_spaces) if text.strip() else Document()
@@ -92,7 +97,7 @@ def parse_keywords(cell: str) -> tuple[str, ...]:
     if cell.startswith("[") and cell.endswith("]"):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             cell = "\n".join(map(str, ast.literal_eval(cell)))
-    return split_keywords(";".join(_WANFANG_SEPARATOR.sub(";", normalise(cell)).splitlines()))
+    return split_keywords(";".join(_WANFANG_SEPARATOR.sub(";", _clean(cell)).splitlines()))
 
 
 def parse_year(cell: str) -> str:
@@ -102,6 +107,16 @@ def parse_year(cell: str) -> str:
     """
     year = re.search(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:\d\d|\d{4})?(?!\d)", normalise(cell))
     return year[1] if year else ""
+
+
+def _clean(cell: str) -> str:
+    """Normalise a cell, without the markup left in it.
+
+    >>> _clean("CO<sub>2</sub> &amp; R&D, p<0.05, n>30")
+    'CO2 & R&D, p<0.05, n>30'
+    """
+    cell = _INLINE_TAG.sub("", _LINE_TAG.sub("\n", cell))
+    return normalise(_ENTITY.sub(lambda entity: html.unescape(entity[0]), cell))
 
 
 def _header_score(row: Row, chosen: Mapping[str, str]) -> int:
