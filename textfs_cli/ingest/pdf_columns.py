@@ -134,7 +134,7 @@ def _trim(gutter: _Gutter, bands: list[_Band]) -> tuple[int, int]:
     """
     white = [math.inf, *(below.top - above.bottom for above, below in pairwise(bands)), math.inf]
     reach = min(3, (gutter.end - gutter.first - 1) // 2)
-    blank_line = 1.8 * bands[gutter.first].runs[0].size
+    blank_line = 1.5 * bands[gutter.first].runs[0].size
 
     def widest(edge: int, inward: int) -> int:
         cuts = [

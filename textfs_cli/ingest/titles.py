@@ -19,11 +19,10 @@ CONTENTS_HEADING = re.compile(
 TITLE_LABEL = re.compile(r"(?:(?:论\s*文|中\s*文)?\s*题\s*[目名]|(?i:title)(?=[:：]))\s*[:：\s]\s*")
 # What else is set large on a first page: the journal, its section, a university, the kind of thesis.
 NOT_A_TITLE = re.compile(
-    r".{0,16}(?:学报|杂志|大学|学院|研究[院所])(?:[(（].*)?|.{0,16}(?:[学位业士]论文|毕业设计)(?:[(（].*)?|[·•【].*[·•】]"
+    r".{0,16}(?:学报|杂志|大学|学院|研究[院所]|[学位业士]论文|毕业设计)(?:[(（].*)?|[·•【].*[·•】]"
     r"|\w{0,16}journalof.*|\w+transactionson.*|proceedingsof.*|international.*con(?:ference|gress).*"
-    r"|(?:original|research|review)?(?:article|paper)|sciencedirect"
-    r"|.{0,30}university|universityof.{0,20}|\d?introduction|references"
-    r"|.*(?:https?:|www\.|doi:).*",
+    r"|(?:original|research|review)?(?:article|paper)|sciencedirect|.{0,30}university|universityof.{0,20}"
+    r"|\d?introduction|references|.*(?:https?:|www\.|doi:).*",
     re.IGNORECASE,
 )
 NUMBERED_HEADING = re.compile(r"\d(?:\.\d)*(?:[.、]?\s|[.、]\D)|[一二三四五]、|第.{1,3}[章节]\s")
@@ -88,7 +87,7 @@ def continues_title(first: Passage, second: Passage) -> bool:
         return False
     if first.text.isascii() and first.text.isupper() and not second.text.isupper():
         return False
-    field = re.match(rf"[{HAN}\s]{{2,12}}[:：]", second.text) and TITLE_LABEL.match(first.text)
+    field = re.match(rf"[{HAN}\s]{{2,12}}[:：\t]", second.text) and TITLE_LABEL.match(first.text)
     return (
         abs(first.size - second.size) < 0.07 * first.size and not field and not TITLE_LABEL.match(second.text)
     )
