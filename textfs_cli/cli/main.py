@@ -52,9 +52,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except OptionError as error:
-            failure = click.ClickException(str(error))
-            failure.exit_code = 2
-            raise failure from error
+            raise click.UsageError(str(error)) from error
         except InputError as error:
             raise click.ClickException(str(error)) from error
         except MemoryError as error:

@@ -20,8 +20,8 @@ SEED = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, meta
 _FIELDS = ("id", "label", "year", "title", "abstract", "keywords", "text")
 
 
-def output_option(help: str, **settings: Any) -> Callable[[Command], Command]:
-    return click.option("-o", "--output", type=PATH, help=help, **({"required": True} | settings))
+def output_option(help: str, required: bool = True, **settings: Any) -> Callable[[Command], Command]:
+    return click.option("-o", "--output", type=PATH, help=help, required=required, **settings)
 
 
 def _columns(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:

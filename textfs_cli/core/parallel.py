@@ -3,10 +3,11 @@
 import faulthandler
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -118,11 +119,22 @@ def _start_worker() -> None:
 
 
 @contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """A process started in this block ignores Ctrl-C from birth, before `_start_worker` can run."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
+
+
+@contextmanager
 def _processes(count: int) -> Iterator[_Pool]:
     from loky import ProcessPoolExecutor
 
     executor: Executor = ProcessPoolExecutor(count, initializer=_start_worker, env=_ONE_THREAD)
     try:
+        with _ignoring_ctrl_c():
+            executor.submit(int)  # starts the workers
         yield _Pool(executor.submit, count, BrokenExecutor)
     finally:
         executor.shutdown(kill_workers=True)  # type: ignore[call-arg]

@@ -43,7 +43,7 @@ def walk(folder: Path) -> list[Source]:
 
 
 def _readable(name: str) -> str:
-    """One name on every system: macOS decomposes accents, and a Windows zip unpacks to GBK bytes elsewhere."""
+    """One name everywhere: macOS decomposes accents, and a Windows zip unpacks to GBK bytes on Linux."""
     try:
         name.encode()
     except UnicodeEncodeError:

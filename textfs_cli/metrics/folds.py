@@ -10,7 +10,7 @@ from textfs_cli.core.corpus import Segmented
 
 
 def _shuffled_classes(corpus: Segmented, seed: int) -> Iterator[list[list[int]]]:
-    """Each class's groups of copies, in an order that depends on their text, not on the order of the files."""
+    """Each class's groups of copies, in an order that depends on their text, not on the files' order."""
     groups: dict[str, list[int]] = {}
     for row, entry in enumerate(corpus.entries):
         groups.setdefault(entry.fingerprint, []).append(row)

@@ -211,7 +211,7 @@ def labelled(corpus: Corpus, purpose: str) -> Corpus:
     if len(classes) < 2:
         raise InputError(
             f"{corpus.name} has {f'only the class {classes[0]}' if classes else 'no labels'}, and {purpose} "
-            "needs two classes or more; put the papers in a subfolder per class, or give labels with --metadata"
+            "needs two classes or more; use a subfolder per class, or give labels with --metadata"
         )
     if missing := int((corpus.labels == "").sum()):
         log.warning("Left out %s with no label", counted(missing, "document"))

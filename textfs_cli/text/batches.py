@@ -55,7 +55,7 @@ def segment_batch(documents: Iterable[Document], tokeniser: Tokeniser) -> Batch:
 
 
 def pool_batches(batches: list[Batch]) -> tuple[list[str], NDArray[np.int32], NDArray[np.int64]]:
-    """The forms, tokens and spans of a `Segmented`. Empties `batches` as it goes, to halve the peak memory."""
+    """The forms, tokens and spans of a `Segmented`. Empties `batches` as it goes, to spare memory."""
     lengths = np.concatenate([batch.lengths for batch in batches])
     stops = lengths.cumsum(dtype=np.int64).reshape(lengths.shape)
     encoded = pa.concat_arrays([batch.forms for batch in batches]).dictionary_encode()

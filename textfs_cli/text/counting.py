@@ -52,7 +52,7 @@ def count_terms(
     columns: NDArray[np.intp] | None = None,
     workers: Workers | None = None,
 ) -> csr_array:
-    """Count single tokens in `parts`: all of `corpus.terms`, or the distinct `columns` (-1 counts nothing)."""
+    """Count single tokens in `parts`: all terms, or only the distinct `columns` (-1 counts nothing)."""
     column_of_form, width = corpus.term_of_form, len(corpus.terms)
     if columns is not None:
         renumbering = np.full(width + 1, -1, np.int32)

@@ -9,6 +9,7 @@ import Stemmer
 # Letters of the alphabets that put spaces between words. Greek is left out: papers use it for symbols.
 LETTERS = "a-zA-ZÀ-ÖØ-öø-ɏЀ-ӿ"
 _WORD_OR_GAP = re.compile(rf"([{LETTERS}0-9]+)|[ _\-‐‑–]+")
+_ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s(?![A-Za-z0-9])")  # the stemmer leaves SVMs and GPUs alone
 
 
 def term_keys(texts: Iterable[str]) -> list[str]:
@@ -25,6 +26,8 @@ def term_keys(texts: Iterable[str]) -> list[str]:
         return stem(match[1]) + " " if match[1] else ""
 
     def key(text: str) -> str:
+        if "s" in text and not text.islower():
+            text = _ACRONYM_PLURAL.sub("", text)
         if text.isascii() and text.isalnum():
             return str(stem(text.lower())) + " "
         return _WORD_OR_GAP.sub(replace, unicodedata.normalize("NFKC", text).casefold())
