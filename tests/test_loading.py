@@ -102,10 +102,10 @@ def test_a_file_past_the_limit_is_refused_unread(textfs, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs links and raw bytes in names")
 def test_link_loops_broken_links_and_gbk_names(textfs, lines, tmp_path):
-    write_files("c", {os.fsdecode("医学/小麦.txt".encode("gbk")): "小麦"})
+    write_files("c", {os.fsdecode("计算机/小麦.txt".encode("gbk")): "小麦"})
     (tmp_path / "c/loop").symlink_to(tmp_path / "c")
     (tmp_path / "c/gone.txt").symlink_to("nowhere")
-    assert lines("c") == [["医学/小麦.txt", "医学", "小麦"]]
+    assert lines("c") == [["计算机/小麦.txt", "计算机", "小麦"]]
     assert "Skipped gone.txt" in textfs("segment", "c", "-o", "-").stderr
 
 

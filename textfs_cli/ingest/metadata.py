@@ -17,7 +17,7 @@ _FIELDS = ("id", "label", "title", "keywords", "abstract", "year")
 def read_metadata(
     path: Path, encoding: str | None = None, columns: Mapping[str, str] | None = None
 ) -> dict[str, dict[str, str]]:
-    """Raw values by document id, then by field. A field is absent if the table has no column for it."""
+    """Raw values by document id, then by field. A field is absent if the table says nothing of it."""
 
     def chosen_for(header: Row) -> dict[str, str]:
         names = {name.casefold() for name in header}
@@ -47,8 +47,11 @@ def read_metadata(
         metadata: dict[str, dict[str, str]] = {}
         for header, rows in sections:
             found = find_columns(header, chosen_for(header), _FIELDS)
+            # documents.csv lists every field, so a blank in it was cleared on purpose.
+            is_catalogue = "status" in map(str.casefold, header)
             for row in rows:
-                _add(metadata, {field: row[index] for field, index in found.items()})
+                cells = {field: row[index] for field, index in found.items()}
+                _add(metadata, {field: cell for field, cell in cells.items() if cell or is_catalogue})
     return metadata
 
 
