@@ -1,129 +1,117 @@
-"""The unlabelled lines at the top of a paper: masthead, title, authors and affiliations."""
+"""The unlabelled lines at the top of a document: a masthead or cover, and the title."""
 
 import re
+from typing import NamedTuple
 
-from textfs_cli.text.lines import HAN, indent, runs_on, unwrap
+from textfs_cli.ingest.bylines import has_address, is_byline, skip_bylines
+from textfs_cli.text.lines import has_han, indent, is_chinese, runs_on, unwrap
 
 _TOP = 40  # lines in which front matter is looked for
-_LONGEST_TITLE = 120  # columns: a Chinese character takes two
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?=(?:[01]\d){0,1}(?:[0-3]\d)?(?!\d))")
-_MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b"
-_VOLUME = re.compile(r"\bvol(?:ume)?\W{0,3}\d|第?\s?\d\s?卷", re.IGNORECASE)
+_LONGEST_TITLE = 120  # columns, of which a Chinese character takes two
+_CENTRED = 6  # columns of indent; a paragraph has up to four
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?=(?:[01]\d)?(?:[0-3]\d)?(?!\d))")
+_VOLUME = re.compile(r"(?<![a-z])vol(?:ume)?\W{0,3}\d|\d\s?卷", re.IGNORECASE)
 _ISSUE = re.compile(r"(?<![a-z])(?:no|issue)\W{0,3}\d|\d\s?期|增刊", re.IGNORECASE)
-_IMPRINT = re.compile(
-    rf"vol(?:ume)?|no|issue|pp?\b|{_MONTH}|科技期刊|[第卷期年月日总增刊]|[\W\d_]", re.IGNORECASE
-)
-_JOURNAL = re.compile(
-    r"(?:学报|杂志|期刊)\s?(?:[(（].{2,12}[)）])?$|^(?:journal|proceedings|transactions|acta) |^arxiv:|^issn"
-    r"|^(?:ieee|acm) trans|^https?://\S+$|^www\.\S+$",
+_IMPRINT_WORDS = re.compile(
+    r"[\W\d_第卷期年月日总增刊]+|科技期刊|vol(?:ume)?|issue|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+    r"|no|pp?\b",
     re.IGNORECASE,
 )
-_COVER = re.compile(r"(?:学位|毕业|[硕博学]士)(?:论文|设计)\W?(?:论文|设计)?\W?$|^\w{2,12}(?:大学|学院)$")
-_HAS_HAN = re.compile(f"[{HAN}]").search
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖萧田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔"
-    "钟谭陆汪范金石廖贾夏韦付傅方白邹孟熊秦邱江尹薛闫阎段雷侯龙史陶黎贺顾毛郝龚邵万钱严覃武戴莫孔向汤常温康施文牛樊"
-    "葛邢安齐易乔伍庞颜倪庄聂章鲁岳翟殷詹申耿关兰焦俞左柳甘祝包宁尚符舒阮柯纪梅童凌毕单季裴霍涂成苗谷盛曲翁冉骆蓝路"
-    "游辛靳管柴蒙鲍华喻祁蒲房滕屈饶解牟艾尤阳时穆农司卓古吉缪简车项连芦麦褚娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂全佟"
-    "应臧闵苟邬边卞姬师仇栾隋商刁沙荣巫寇桑郎甄丛仲虞敖巩明佘池查麻苑迟邝官封谈匡鞠惠荆乐冀郁胥南班储原栗燕楚鄢劳谌"
-    "奚皮粟冼蔺楼盘满闻厉伊仝区郜阚花权强帅屠朴盖练廉禹井祖漆巴丰支卿狄平计索宣晋初容敬扈晁浦戎伏鹿薄邸雍辜裘欧诸某"
+# Matched against a line without its spaces.
+_PUBLISHER = re.compile(
+    r".{0,20}(?:学报|杂志)(?:[(（].{2,12}[)）])?|科技期刊|\w{2,12}(?:大学|学院)"
+    r"|.{0,20}(?:学位|毕业|[硕博学]士)(?:论文|设计)\W?(?:论文|设计)?\W?"
+    r"|(?:密级|学号|编号|学校代码|单位代码|journalof|proceedingsof|ieeetrans|acmtrans|arxiv:|issn|https?://).*"
 )
-_NAME = rf"(?:[{_SURNAMES}]\s{{0,3}}[{HAN}]{{1,2}}|(?:欧阳|司马|上官|诸葛)[{HAN}]{{1,2}})"
-_AUTHORS = re.compile(rf"\W{{0,3}}(?:{_NAME}(?:[\W\da-d]++|$))++").fullmatch
-_LATIN_AUTHORS = re.compile(
-    r"(?:[Bb]y )?(?:(?:[A-Z][\w.'’-]*+ ?){2,4}+(?:[\d*†‡∗,，;& ]|and )*+)++"
-).fullmatch
-_INSTITUTION = re.compile(
-    r"大学|学院|学校|研究[所院室]|实验室|中心|公司|医院|[系局厅站所]\W|Universit|Institut|College|Dep(?:t|artment)"
-    r"|School|Laborator|Academy|Cent(?:er|re)|Inc\b"
-).search
-_ADDRESS = re.compile(r"(?<!\d)\d{6}(?!\d)|^\W{0,2}[(（]|^\d\W?\s?\D|[,，]").search
-_CONTACT = re.compile(r"\w@\w|\}@").search
-_FOOTNOTE_MARK = re.compile(r"(?:[*∗†①②☆]{1,3}|(?<=[^\x00-\x7f])\d\)|\[\d\])$")
+_NOTE_ON_TITLE = re.compile(r"（注：.{0,300}?[。.]）|(?:[*∗†①②☆]{1,3}|(?<=[^\x00-\x7f])\d\)|\[[\d*]\])$")
+_DANGLING = (
+    "的",
+    "与",
+    "和",
+    "及",
+    "对",
+    "在",
+    ":",
+    " of",
+    " for",
+    " and",
+    " in",
+    " on",
+    " with",
+    " the",
+    " a",
+)
 
 
-def is_chinese(text: str) -> bool:
-    """Whether Chinese has most to say, given that a character says as much as several letters."""
-    sample = text[:: len(text) // 200 + 1]
-    return len(sample.encode(errors="ignore")) > 1.3 * len(sample)
+class Top(NamedTuple):
+    title: str
+    year: str
+    rest: str
+    is_paper: bool
 
 
 def find_year(text: str) -> str:
-    found = _YEAR.search(text[:200])
+    found = _YEAR.search(text, 0, 200)
     return found[0] if found else ""
 
 
-def read_top(text: str, title: str, *, is_paper: bool, keep_spaces: bool) -> tuple[str, str, str]:
-    """Divide the start of a document into its title, its year and the text that follows them.
+def read_top(text: str, title: str, *, is_paper: bool, chinese: bool, keep_spaces: bool) -> Top:
+    """Divide the start of a document into its title, the year in its masthead, and the text that follows.
 
-    Unless it `is_paper`, a line is dropped only on strong evidence, since news has no front matter.
+    News has no front matter, so nothing is dropped unless it `is_paper` or a masthead or address shows so.
     """
-    *lines, rest = text.lstrip("\n").split("\n", _TOP)
-    if len(lines) < _TOP:
-        lines, rest = [*lines, rest], ""
-    year = ""
-    start = _end_of_masthead(lines, is_paper)
-    if start:
-        is_paper, year = True, find_year(" ".join(filter(_is_imprint, lines[:start])))
+    lines = text.split("\n", _TOP)
+    more = lines[_TOP:]
+    del lines[_TOP:]
+    masthead, year = _read_masthead(lines, is_paper)
+    is_paper = is_paper or bool(masthead) or has_address(text)
     if title:
-        first, end = _find_title(lines, title)
-        if end and (is_paper or not any(map(str.strip, lines[:first]))):
-            start = 0 if any(map(_is_prose, lines[:first])) else first
-        del lines[first:end]
-        start = min(start, len(lines))
+        start, end = _find_title(lines, title)
+        if masthead < start and (not is_paper or any(map(_is_prose, lines[:start]))):
+            del lines[start:end]
+            end = masthead
     else:
-        while start < len(lines) and not lines[start].strip():
-            start += 1
-        end = start + _title_length(lines[start:], is_paper, bool(rest))
+        start, end = _guess_title(lines, masthead, is_paper)
         title = join_title(lines[start:end], keep_spaces)
-        start = end
-    remainder = "\n".join([*lines[start:], rest] if rest else lines[start:])
-    return title, year, skip_bylines(remainder, is_paper=is_paper) if title else remainder
+    rest = "\n".join(lines[max(end, masthead) :] + more)
+    return Top(title, year, skip_bylines(rest, chinese) if is_paper and title else rest, is_paper)
 
 
 def join_title(lines: list[str], keep_spaces: bool) -> str:
+    """One line, without the marks of footnotes."""
     title = ""
     for line in filter(None, map(str.strip, lines)):
-        is_spaced = title and (
-            keep_spaces or (title[-1].isascii() and line[0].isascii() and title[-1] != "-")
-        )
+        is_spaced = keep_spaces or (title[-1:].isascii() and line[0].isascii() and title[-1:] != "-")
         title += " " + line if is_spaced else line
-    return _FOOTNOTE_MARK.sub("", unwrap(title, keep_spaces)).strip()
+    return _NOTE_ON_TITLE.sub("", unwrap(title, keep_spaces).removeprefix("# ")).strip()
 
 
-def skip_bylines(text: str, *, is_paper: bool) -> str:
-    """Drop the authors, affiliations and translated title that the text starts with."""
-    lines = text.split("\n", _TOP)
-    chinese = is_paper and is_chinese(text)
-    end = 0
-    for index, line in enumerate(map(str.strip, lines[:_TOP])):
-        if not line:
-            continue
-        if _is_affiliation(line, is_paper):
-            end = index + 1
-        elif _is_authors(line) or (chinese and len(line) > 8 and not _HAS_HAN(line)):
-            end = index + 1 if is_paper else end
-        else:
-            break
-    return "\n".join(lines[end:]) if end else text
+def read_labelled_title(value: str, keep_spaces: bool) -> str:
+    """A title from a field of its own, where a short line ends a headline and a translation may follow."""
+    lines = [line for line in map(str.strip, value.split("\n")) if line]
+    if len(lines) > 1 and has_han(lines[0]):
+        lines = [line for line in lines if has_han(line) or len(line) < 15]
+        if not keep_spaces and len(lines[0]) < 25 and not lines[-1].startswith("—"):
+            lines = ["\u3000".join(lines)]
+    return join_title(lines, keep_spaces)
 
 
-def keep_prose(text: str) -> str:
-    """What is running text among front matter, where columns were read in the wrong order."""
+def keep_prose(text: str, chinese: bool) -> str:
+    """The running text among front matter, as when columns were read in the wrong order."""
     lines = text.split("\n")
-    prose = [index for index, line in enumerate(lines) if _is_prose(line)]
-    if not prose:
+    prose = (index for index, line in enumerate(lines) if _is_prose(line) and is_chinese(line) == chinese)
+    start = next(prose, None)
+    if start is None:
         return ""
-    start = prose[0]
-    while start and _columns(lines[start - 1]) > 40 and not _is_affiliation(lines[start - 1].strip(), True):
+    while start and _columns(lines[start - 1]) > 40 and not is_byline(lines[start - 1].strip()):
         start -= 1
     return "\n".join(lines[start:])
 
 
 def drop_translated_title(text: str) -> str:
-    """Drop the English lines that end Chinese text before an English abstract."""
+    """Drop the English title and authors that end Chinese text before an English abstract."""
     lines = text.rsplit("\n", _TOP)
-    while lines and len(lines[-1]) < 400 and not is_chinese(lines[-1].replace("\u3000", "")):
+    while lines and len(lines[-1]) < 400 and not has_han(lines[-1]):
         lines.pop()
     return "\n".join(lines)
 
@@ -133,119 +121,109 @@ def _columns(line: str) -> int:
     return (len(line) + len(line.encode(errors="ignore"))) // 2
 
 
+def _squeeze(text: str) -> str:
+    return "".join(text.split()).casefold()
+
+
 def _is_prose(line: str) -> bool:
     line = line.strip()
     if "。" in line:
         return True
-    if is_chinese(line):
-        return len(line) > 30 and line.count("的") > 1 and ("，" in line or "," in line)
-    return len(line) > 60 and sum(map(str.islower, line.split())) > 12
-
-
-def _is_imprint(line: str) -> bool:
-    """Whether a line gives a journal's volume, issue or date."""
-    if len(line) > 150 or not any(map(str.isdigit, line)) or "。" in line:
+    if len(line) < 30:
         return False
-    marks = bool(_VOLUME.search(line)) + bool(_ISSUE.search(line)) + bool(_YEAR.search(line))
-    return (
-        marks == 3
-        or (marks > 0 and len(_IMPRINT.sub("", line)) <= 2 * marks - 2)
-        or _names_volume(line, marks)
-    )
+    if has_han(line):
+        return line.count("的") > 1 and ("，" in line or "," in line)
+    return sum(map(str.islower, line.split())) > (6 if line[-1] == "." else 12) and not is_byline(line)
 
 
-def _names_volume(line: str, marks: int) -> bool:
-    return marks == 2 and bool(_VOLUME.search(line)) and sum(map(str.islower, line.split())) < 4
-
-
-def _end_of_masthead(lines: list[str], is_paper: bool) -> int:
-    """How many lines the journal's name and issue take, or a thesis's cover lines."""
+def _read_masthead(lines: list[str], is_paper: bool) -> tuple[int, str]:
+    """How many lines a journal's name and issue take, or the head of a cover, and the year among them."""
     end = others = 0
+    year = ""
     for index, line in enumerate(map(str.strip, lines)):
         if not line:
             continue
-        if _is_imprint(line) and (
-            end or _VOLUME.search(line) or _ISSUE.search(line) or (is_paper and not others)
-        ):
-            end, others = index + 1, 0
-        elif (is_paper or end) and not others and (_JOURNAL.search(line) or _COVER.search(_squeeze(line))):
-            end = index + 1
-        elif end and not others and not _IMPRINT.sub("", line):
+        if len(line) > 150 or "。" in line:
+            break
+        is_trusted = not others and (is_paper or end > 0)
+        if _is_imprint(line, is_trusted or end > 0):
+            end, others, year = index + 1, 0, year or find_year(line)
+        elif is_trusted and _PUBLISHER.fullmatch(_squeeze(line)):
             end = index + 1
         else:
             others += 1
-            if others > (1 if end else 3) or _columns(line) > 100 or "。" in line:
+            if others > (1 if end else 4):
                 break
-    # The name may be printed again in English under the issue.
-    return end
+    return end, year
 
 
-def _squeeze(text: str) -> str:
-    return "".join(text.split()).casefold()
+def _is_imprint(line: str, is_expected: bool) -> bool:
+    """Whether a line gives a journal's volume and issue; or, where one `is_expected`, only a part or a date."""
+    has_year = _YEAR.search(line) is not None
+    if not (has_year or is_expected or "卷" in line or "ol" in line or "OL" in line):
+        return False
+    has_volume = _VOLUME.search(line) is not None
+    marks = has_year + has_volume + (_ISSUE.search(line) is not None)
+    if marks < (1 if is_expected else 2):
+        return False
+    names_journal = has_volume and marks > 1 and sum(map(str.islower, line.split())) < 6
+    return names_journal or len(_IMPRINT_WORDS.sub("", line)) <= 2 * marks - 2
 
 
 def _find_title(lines: list[str], title: str) -> tuple[int, int]:
     """The span of lines that spell a known title, or an empty one."""
     wanted = _squeeze(title)
-    for first in range(len(lines)):
+    for start, first in enumerate(lines):
+        if first.lstrip("# \t\u3000")[:1].casefold() != wanted[:1]:
+            continue
         spelt = ""
-        for end, line in enumerate(lines[first:], first + 1):
+        for end, line in enumerate(lines[start:], start + 1):
             spelt += _squeeze(line).lstrip("#")
-            if wanted in (spelt, _FOOTNOTE_MARK.sub("", spelt[:400])):
-                return first, end
-            if not spelt or not wanted.startswith(spelt):
+            if spelt == wanted or _NOTE_ON_TITLE.sub("", spelt[:400]) == wanted:
+                return start, end
+            if not wanted.startswith(spelt):
                 break
     return 0, 0
 
 
-def _title_length(lines: list[str], is_paper: bool, goes_on: bool) -> int:
-    """How many of the lines are the title: none, if the text starts at once."""
-    if not lines:
+def _guess_title(lines: list[str], masthead: int, is_paper: bool) -> tuple[int, int]:
+    """The span of lines that look like the title, or an empty one if the text starts at once."""
+    printed = [index for index, line in enumerate(lines) if line and not line.isspace()]
+    below = [index for index in printed if index >= masthead]
+    if masthead and (not below or (is_byline(lines[below[0]].strip()) and has_address("\n".join(lines)))):
+        below = [index for index in printed[:1] if not _is_imprint(lines[index], True)] or below
+    if not below:
+        return 0, 0
+    start = below[0]
+    length = _paper_title_lines(lines[start:]) if is_paper else _headline_lines(lines[start:])
+    return (start, start + length) if length else (0, 0)
+
+
+def _paper_title_lines(lines: list[str]) -> int:
+    if _columns(lines[0]) > 2 * _LONGEST_TITLE or "。" in lines[0]:
         return 0
+    length, chinese = 1, has_han(lines[0])
+    for line in map(str.strip, lines[1:4]):
+        if not line or has_han(line) != chinese or _columns(line) > _LONGEST_TITLE:
+            break
+        if "。" in line or "，" in line or line[-1] in ".：" or lines[length - 1].rstrip()[-1] == "*":
+            break
+        if is_byline(line) and not lines[length - 1].rstrip().lower().endswith(_DANGLING):
+            break
+        length += 1
+    return length
+
+
+def _headline_lines(lines: list[str]) -> int:
     first = lines[0].strip()
-    if _columns(first) > _LONGEST_TITLE * (2 if is_paper else 1) or "。" in first or first[-1] in "，,；;":
+    is_alone = not any(map(str.strip, lines[1:]))
+    if _columns(first) > _LONGEST_TITLE / (1 + is_alone) or "。" in first or first[-1] in "，,；;.:：":
         return 0
-    if is_paper:
-        length, chinese = 1, bool(_HAS_HAN(first))
-        for line in map(str.strip, lines[1:4]):
-            if not line or bool(_HAS_HAN(line)) != chinese or _is_prose(line):
-                break
-            if _is_affiliation(line, True) or (_is_authors(line) and not _dangles(lines[length - 1])):
-                break
-            length += 1
-        # Lines that lead into running text are its first lines.
-        return length if length == 1 or not runs_on(lines[:8])[length - 1] or _stops(lines, length) else 1
-    if first[-1] in ".:：" or (not any(map(str.strip, lines[1:])) and _columns(first) > _LONGEST_TITLE / 2):
-        return 0
+    if is_alone:
+        return 1
     wrapped = runs_on(lines[:12])
-    if len(lines) > 1 and indent(lines[0]) >= indent(lines[1]) + 6:  # centred
-        has_second_line = len(lines) > 2 and not wrapped[1] and 0 < _columns(lines[1]) < _columns(first)
-        return 2 if has_second_line and "。" not in lines[1] else 1
+    if lines[1].strip() and indent(lines[0]) >= indent(lines[1]) + _CENTRED:
+        # A headline that fills its line goes on in a short one.
+        goes_on = _columns(first) > 40 > 1.2 * _columns(lines[1]) and not wrapped[1] and "。" not in lines[1]
+        return 1 + goes_on
     return 0 if wrapped[0] else 1
-
-
-def _stops(lines: list[str], length: int) -> bool:
-    return not _is_prose(lines[length])
-
-
-def _dangles(line: str) -> bool:
-    return (
-        line.rstrip()
-        .lower()
-        .endswith(("的", "与", "和", "及", "对", "在", ":", " of", " for", " and", " in"))
-    )
-
-
-def _is_authors(line: str) -> bool:
-    return len(line) < 200 and bool(_AUTHORS(line) or _LATIN_AUTHORS(line))
-
-
-def _is_affiliation(line: str, is_paper: bool) -> bool:
-    if len(line) > 300 or "。" in line.rstrip("。)）") or _is_prose(line.rstrip("。")):
-        return False
-    is_bracketed = line[0] in "(（" and line[-1] in ")）"
-    if not is_paper:
-        return bool(_INSTITUTION(line)) and (is_bracketed or bool(re.search(r"(?<!\d)\d{6}\W?$", line)))
-    return bool(
-        _CONTACT(line) or (_INSTITUTION(line + " ") and _ADDRESS(line)) or re.search(r"\d{6}\W?$", line)
-    )

@@ -2,7 +2,7 @@
 
 import re
 
-from textfs_cli.text.lines import HAN, unwrap
+from textfs_cli.text.lines import HAN, has_han, unwrap
 
 _COMMA = r"[，、]|(?<!\d),|,(?!\d)|(?<=[A-Za-z]\d),"  # not the one in 1,2-二氯乙烷
 _SLASH = rf"(?<=[{HAN}》”）)\s])/|/(?=[{HAN}《“\s])"  # not the one in TCP/IP
@@ -10,13 +10,15 @@ _GAP = r"[\t\u3000]| {2}"
 _SPACE = rf"(?<=[{HAN}》”）)]) | (?=[{HAN}《“])"
 # A list has one kind of separator: the first of these that it uses. The others may stand inside a keyword.
 _SEPARATORS = [
-    re.compile(pattern)
-    for pattern in (r"[;；|∥‖]", _COMMA, _SLASH, r"\s[·•∙⋅–—-]\s|•", _GAP, _SPACE, r"·(?=.*·)|(?<=·)$")
+    re.compile(pattern) for pattern in (r"[;；|∥‖]", _COMMA, _SLASH, r"\s[·•∙⋅–—-]\s|•", _GAP, _SPACE, "·")
 ]
+# Typists mix separators, and these two never stand inside a Chinese keyword.
+_SLIP = re.compile(rf"(?<=[{HAN}]{{2}})(?:[,，] ?|\u3000)(?=[{HAN}]{{2}})")
+# A translation of the whole list, typed straight after its last keyword.
+_TRANSLATION = re.compile(rf"(?<=[{HAN}》”）])\s?[A-Za-z][a-z]{{2}}[^{HAN}]*+$")
 _BRACKETED = re.compile(r"[（(《][^（()）《》]{1,80}[)）》]")
 _LETTER = re.compile(r"[^\W_]")
-_HAS_HAN = re.compile(f"[{HAN}]").search
-_MOST_LINES = 5
+_MOST_LINES = 6
 _LONGEST_LIST = 500
 _EDGES = " \u3000\t。．,，;；:：、/·*+▲■"
 
@@ -52,7 +54,8 @@ def take_list(label: str, text: str, above: str) -> tuple[str, str]:
         words = words[:stop]
     if len(words) > _LONGEST_LIST or (stop and not label and not _separator(words.replace("，", ""))):
         return "", "\n" + text
-    return _join([line for line in map(str.strip, words.split("\n")) if line]), text[len(words) :]
+    joined = _join([line for line in map(str.strip, words.split("\n")) if line])
+    return _without_translation(joined), text[len(words) :]
 
 
 def _goes_on(line: str, following: str, width: int) -> bool:
@@ -64,7 +67,7 @@ def _goes_on(line: str, following: str, width: int) -> bool:
         or len(following) > len(line) + 20
     ):
         return False
-    if (_HAS_HAN(line) is None) != (_HAS_HAN(following) is None) and not re.search("[;；]", following):
+    if has_han(line) != has_han(following) and not re.search("[;；]", following):
         return False
     is_list = bool(re.search("[;；]", following)) and bool(re.search("[;；]", line))
     if line[-1] in ";；,，、/-":
@@ -99,8 +102,30 @@ def _split(text: str) -> list[str]:
     pattern = _separator(text)
     if pattern is None:
         return [text]
-    cuts = [0, *(at for found in pattern.finditer(_mask(text)) for at in found.span()), len(text)]
+    pieces = _cut(text, pattern)
+    if pattern.pattern == _SPACE:  # two words that each hold Chinese are two keywords: 串行DAC WIN95环境
+        return [
+            word
+            for piece in pieces
+            for word in (piece.split() if all(map(has_han, piece.split())) else [piece])
+        ]
+    return [keyword for piece in pieces for keyword in _cut(piece, _SLIP)]
+
+
+def _cut(text: str, separator: re.Pattern[str]) -> list[str]:
+    cuts = [0, *(at for found in separator.finditer(_mask(text)) for at in found.span()), len(text)]
     return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+
+
+def _without_translation(words: str) -> str:
+    found = _TRANSLATION.search(words)
+    if found:
+        own = words[: found.start()]
+        count, translated = len(_split(own)), len(re.split("[/;；]", found[0]))
+        is_long = len(found[0].split()) > count > 1 and found[0][0] != " " and len(found[0]) > 25
+        if is_long or translated >= max(2, count - 1 - count // 3) and count > 1:
+            return own
+    return words
 
 
 def _trim(keyword: str) -> str:

@@ -1,19 +1,56 @@
 """Plain text and Markdown."""
 
+import re
+
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.front_matter import find_year
+from textfs_cli.ingest.keyword_lists import split_keywords
+from textfs_cli.ingest.markdown import split_front_matter, strip_markup
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.ingest.structure import parse_paper
-from textfs_cli.text.normalise import normalise
+from textfs_cli.text.normalise import normalise, unwrap
+
+_SAMPLE = 1000  # characters
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
+_MOST_UNPRINTABLE = 0.08  # random bytes have more; text with a few damaged ones has far less
 
 
 def read_text(data: bytes, options: ReadOptions) -> Document:
-    text = normalise(decode(data, options.encoding))
-    if not text.strip():
-        raise InputError("the file is empty; remove it or restore its text")
-    return parse_paper(text, keep_spaces=options.keep_spaces)
+    return parse_paper(_read(data, options), keep_spaces=options.keep_spaces)
 
 
 def read_markdown(data: bytes, options: ReadOptions) -> Document:
-    return read_text(data, options)
+    """A paper in Markdown. What its front matter states wins over what is found in its text."""
+    stated, source = split_front_matter(_read(data, options))
+    heading, text = strip_markup(source)
+
+    def value(*names: str) -> str:
+        return next(filter(None, map(stated.get, names)), "")
+
+    title = unwrap(value("title", "标题").replace("\n", " ") or heading, options.keep_spaces)
+    document = parse_paper(text, title=title, keep_spaces=options.keep_spaces)
+    document.keywords = split_keywords(value("keywords", "关键词")) or document.keywords
+    document.keywords = document.keywords or split_keywords(value("tags"))
+    document.abstract = unwrap(value("abstract", "摘要"), options.keep_spaces) or document.abstract
+    document.abstract = document.abstract or unwrap(value("summary", "description"), options.keep_spaces)
+    document.year = find_year(value("year", "date")) or document.year
+    return document
+
+
+def _read(data: bytes, options: ReadOptions) -> str:
+    """The normalised text of a file that holds some."""
+    text = decode(data, options.encoding)
+    sample = text[:_SAMPLE].rstrip("\x00")  # old editors pad files with zeros
+    unprintable = len(_UNPRINTABLE.findall(sample))
+    if sample.startswith(("%PDF-", "{\\rtf")) or unprintable > max(2, _MOST_UNPRINTABLE * len(sample)):
+        refuse_other_kinds(data, "")
+        raise InputError(
+            "not text in a known encoding; save it as UTF-8, or name its encoding with --encoding"
+        )
+    text = normalise(text)
+    if not text or text.isspace():
+        raise InputError("the file is empty; download or save it again")
+    return text

@@ -1,7 +1,9 @@
 """Running text to introduction, body and conclusion."""
 
 import re
+from itertools import pairwise
 
+from textfs_cli.ingest.bylines import drop_closing_credits
 from textfs_cli.ingest.labels import Block, Kind
 from textfs_cli.text.lines import unwrap
 
@@ -10,95 +12,84 @@ _NUMERALS = (
     "一 二 三 四 五 六 七 八 九 十 十一",
     "I II III IV V VI VII VIII IX X XI",
 )
-_SUCCESSORS = {
-    this: following
-    for numerals in map(str.split, _NUMERALS)
-    for this, following in zip(numerals, numerals[1:], strict=False)
-}
+_SUCCESSORS = dict(pair for numerals in _NUMERALS for pair in pairwise(numerals.split()))
 _NUMERAL = re.compile(r"\d+|[一二三四五六七八九十]+|[IVX]+")
-_SENTENCE_END = re.compile(r"[。！？][”）]?|(?<=[a-z]{3})[.?!] (?=[A-Z])")
+_SENTENCE_END = re.compile(r"[。！？][”）]?|[.?!](?<=[a-z]{3}.) (?=[A-Z])")
 _SHORTEST_PARAGRAPH = 40  # characters; a shorter line with no full stop is a heading or a signature
 _LONGEST_UNDIVIDED = 300
 
 
-def divide(blocks: list[Block], keep_spaces: bool) -> tuple[str, str, str]:
-    """The introduction, body and conclusion. Without a heading, the first or last paragraph stands in."""
-    opening, closing = _find_introduction(blocks), _find_conclusion(blocks)
-    closing = range(max(closing.start, opening.stop), closing.stop)
-    introduction = _join([blocks[index] for index in opening], keep_spaces)
-    conclusion = _join([blocks[index] for index in closing], keep_spaces)
-    body = _join(
-        [b for index, b in enumerate(blocks) if index not in opening and index not in closing], keep_spaces
+def divide(sections: list[Block], is_paper: bool, keep_spaces: bool) -> tuple[str, str, str]:
+    """The introduction, body and conclusion. Where no heading names one, a paragraph stands in for it."""
+    opening = closing = range(0)
+    if len(sections) > 1:
+        opening, closing = _find_introduction(sections), _find_conclusion(sections)
+        closing = range(max(closing.start, opening.stop), closing.stop)
+    middle = [
+        section for index, section in enumerate(sections) if index not in opening and index not in closing
+    ]
+    introduction, body, conclusion = (
+        _join(part, keep_spaces)
+        for part in (sections[opening.start : opening.stop], middle, sections[closing.start : closing.stop])
     )
-
-    if not (opening or closing) and "\n" not in body:
-        return _divide_paragraph(body)
-    if not body and introduction.count("\n") > 2:  # nothing marks where the introduction ends
+    if not body and introduction.count("\n") > 3:  # no heading marks the end of the introduction
         body, introduction = introduction, ""
-    spare = 0 if not (opening or closing) else 1  # a paper with sections keeps a body
-    if not introduction and body.count("\n") > 2 * spare - 1:
+    if is_paper:
+        body, conclusion = drop_closing_credits(body), drop_closing_credits(conclusion)
+
+    has_sections = bool(opening or closing)
+    if not has_sections and "\n" not in body:
+        return _divide_paragraph(body)
+    fewest_breaks = 2 if has_sections else 0  # a short paper with sections keeps its body
+    if not introduction and body.count("\n") >= fewest_breaks:
         introduction, body = _take_first(body)
-    if not conclusion and body and body.count("\n") >= 2 * spare:
+    if not conclusion and body.count("\n") >= fewest_breaks:
         body, conclusion = _take_last(body)
     return introduction, body, conclusion
 
 
-def _join(blocks: list[Block], keep_spaces: bool) -> str:
-    pieces = []
-    for block in blocks:
-        # A heading that names the subject stays. One that any paper could have is in no part.
-        is_kept = block.kind is Kind.HEADING
-        pieces.append(f"{block.number.strip()} {block.label}{block.text}" if is_kept else block.text)
-    return unwrap("\n\n".join(pieces), keep_spaces)
+def _join(sections: list[Block], keep_spaces: bool) -> str:
+    # A heading that names the subject stays. One that any paper could have is in no part.
+    texts = [f"{each.label}\n{each.text}" if each.kind is Kind.HEADING else each.text for each in sections]
+    return unwrap("\n\n".join(texts), keep_spaces) if texts else ""
 
 
-def _find_introduction(blocks: list[Block]) -> range:
+def _find_introduction(sections: list[Block]) -> range:
     """The section under an early introduction heading, or else the little that precedes all headings."""
-    total = sum(len(block.text) for block in blocks)
+    total = sum(len(section.text) for section in sections)
     before = 0
-    for index, block in enumerate(blocks):
-        if block.kind is Kind.INTRODUCTION:
-            return range(index, _end_of_section(blocks, index))
-        before += len(block.text)
+    for index, section in enumerate(sections):
+        if section.kind is Kind.INTRODUCTION:
+            return range(index, _find_successor(sections, index, section.number) or index + 1)
+        before += len(section.text)
         if index and before > total / 3:
             break
-    lead = len(blocks[0].text.strip())
-    return range(1 if len(blocks) > 2 and _SHORTEST_PARAGRAPH < lead < total / 4 else 0)
+    lead = len(sections[0].text.strip())
+    return range(len(sections) > 2 and _SHORTEST_PARAGRAPH < lead < total / 4)
 
 
-def _find_conclusion(blocks: list[Block]) -> range:
-    """The last sections that conclude, if they come late; or else a closing discussion."""
-    total = sum(len(block.text) for block in blocks)
+def _find_conclusion(sections: list[Block]) -> range:
+    """The last section that concludes, if little follows it; or else a closing discussion."""
     for kind in (Kind.CONCLUSION, Kind.DISCUSSION):
-        start = max((index for index, block in enumerate(blocks) if block.kind is kind), default=0)
+        start = max((index for index, section in enumerate(sections) if section.kind is kind), default=0)
         if not start:
             continue
-        end = _end_of_section(blocks, start, to_end=True)
-        after = sum(len(block.text) for block in blocks[end:] if block.kind is not Kind.APPENDIX)
-        if after <= total / 4:
-            while blocks[start - 1].kind is Kind.CONCLUSION:
-                start -= 1
-            return range(start, end)
+        # Numbered findings look like headings, so a number must be the next of the paper's own to end it.
+        number = next((section.number for section in sections[start::-1] if section.number), "")
+        unnumbered = (i for i in range(start + 1, len(sections)) if sections[i].number[:1] in ("", "第", "C"))
+        end = min(_find_successor(sections, start, number) or len(sections), next(unnumbered, len(sections)))
+        after = sum(len(section.text) for section in sections[end:] if section.kind is not Kind.APPENDIX)
+        if after <= sum(len(section.text) for section in sections) / 4:
+            is_outlook = sections[start].name == "展望" and sections[start - 1].kind is Kind.CONCLUSION
+            return range(start - is_outlook, end)
     return range(0)
 
 
-def _end_of_section(blocks: list[Block], start: int, to_end: bool = False) -> int:
-    """The next heading of the same rank. Numbered items inside the section look like headings too."""
-    number = blocks[start].number
-    wanted = _NUMERAL.sub(lambda numeral: _SUCCESSORS.get(numeral[0], ""), _plain(number), count=1)
-    later = range(start + 1, len(blocks))
-    for index in later:
-        block = blocks[index]
-        if (number and _plain(block.number) == wanted) or block.kind is Kind.APPENDIX:
-            return index
-    for index in later:
-        if not to_end or (not number and blocks[index].kind is Kind.STOCK_HEADING):
-            return index
-    return len(blocks)
-
-
-def _plain(number: str) -> str:
-    return "".join(number.split()).rstrip(".、，:")
+def _find_successor(sections: list[Block], start: int, number: str) -> int:
+    """Where the section that is numbered next after `number` stands, or 0."""
+    wanted = _NUMERAL.sub(lambda numeral: _SUCCESSORS.get(numeral[0], "?"), number, count=1)
+    later = range(start + 1, len(sections)) if number else ()
+    return next((index for index in later if sections[index].number == wanted), 0)
 
 
 def _is_paragraph(line: str) -> bool:
@@ -106,7 +97,7 @@ def _is_paragraph(line: str) -> bool:
 
 
 def _take_first(text: str) -> tuple[str, str]:
-    """The first real paragraph, with any short lines before it, and the rest."""
+    """The first real paragraph with any short lines before it, and the rest."""
     lines = text.split("\n", 5)
     end = next((index for index, line in enumerate(lines[:-1]) if _is_paragraph(line)), 0) + 1
     return "\n".join(lines[:end]), "\n".join(lines[end:])

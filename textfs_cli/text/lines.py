@@ -20,6 +20,7 @@ _GAP = re.compile("[ \t\u3000](?:(?<! )|[ \t\u3000])[ \t\u3000]*")
 _SPACE_IN_CHINESE = re.compile(
     f" (?<=[{HAN}，。、；：？！（）《》【】“”] )(?=[{HAN}，。、；：？！（）《》【】“”])"
 )
+_ANY_HAN = re.compile(f"[{HAN}]").search
 _ONE_HAN = re.compile(f"[{HAN}]").match
 # Halves that keep their hyphen when a line ends there.
 _HYPHENATED = re.compile(
@@ -56,6 +57,18 @@ def unwrap(text: str, keep_spaces: bool = False) -> str:
     return _tidy_spaces("".join(pieces)[:-1], keep_spaces)
 
 
+def has_han(text: str) -> bool:
+    return not text.isascii() and _ANY_HAN(text) is not None
+
+
+def is_chinese(text: str) -> bool:
+    """Whether an eighth of the text is Chinese, which says as much as the rest would in English."""
+    if text.isascii():
+        return False
+    sample = text[:: len(text) // 1000 * 2 + 1]  # an odd step, since spaces may alternate with characters
+    return has_han(sample) and len(sample.encode(errors="ignore")) > 1.25 * len(sample)
+
+
 def runs_on(lines: list[str]) -> list[bool]:
     """For each line, whether its paragraph goes on in the next."""
     return _runs_on(lines, list(map(str.strip, lines)))
@@ -77,6 +90,7 @@ def _runs_on(lines: list[str], bare: list[str]) -> list[bool]:
     is_wrapped = 2 * sum(stopped) < len(stopped)
     # In wrapped text a sentence may end at the margin by chance.
     brimming = 0.95 * width if is_wrapped and width >= _NARROWEST_COLUMN else float("inf")
+    widest = width / _FULL
     margin = -1
 
     result = []
@@ -84,7 +98,9 @@ def _runs_on(lines: list[str], bare: list[str]) -> list[bool]:
         if not (line and following):
             wrapped = False
         elif line[-1] in PARAGRAPH_ENDS:
-            wrapped = len(line) >= (brimming if line[-1] in SENTENCE_ENDS or not is_wrapped else full)
+            wrapped = (
+                (brimming if line[-1] in SENTENCE_ENDS or not is_wrapped else full) <= len(line) <= widest
+            )
             wrapped = wrapped or (following[0] in _NEVER_FIRST and following[0] > "z")
         else:
             wrapped = (

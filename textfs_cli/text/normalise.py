@@ -73,7 +73,7 @@ def _fold_line(line: str) -> str:
 def _fold(character: str) -> str:
     if character in _EXCEPTIONS:
         return _EXCEPTIONS[character]
-    if unicodedata.category(character) in ("Cc", "Cf", "Cs") or character in "\ufffe\uffff":
+    if unicodedata.category(character) in ("Cc", "Cf", "Co", "Cs") or character in "\ufffe\uffff":
         return ""
     folded = unicodedata.normalize("NFKC", character)
     if folded == character or (folded[0] == " " and len(folded) > 1):  # a lone accent is no space
@@ -106,8 +106,8 @@ def _table() -> NDArray[np.uint16]:
     table[0x3400:0xA000][np.frombuffer(simplified.encode("utf-32-le"), "<u4") != table[0x3400:0xA000]] = (
         _IN_CONTEXT
     )
-    # Other scripts, emoji and surrogates take the slow way, which keeps this loop short.
-    table[0x0500:0x2000] = table[0xA000:0xAC00] = table[0xD800:0xE000] = table[0xF900:0xFF00] = _IN_CONTEXT
+    # Other scripts, surrogates and private codes take the slow way, which keeps this loop short.
+    table[0x0500:0x2000] = table[0xA000:0xAC00] = table[0xD800:0xFF00] = _IN_CONTEXT
     for code in (*range(0x500), *range(0x2000, 0x3400), *range(0xFF00, 0x10000)):
         folded = _fold(chr(code))
         is_simple = len(folded) == 1 and folded < "\uffff" and not unicodedata.combining(folded)

@@ -1,0 +1,62 @@
+"""Where an abstract ends. The keywords that follow it are no guide, since a paper may be read without them."""
+
+import re
+from dataclasses import replace
+
+from textfs_cli.ingest.labels import Block, Kind
+from textfs_cli.text.lines import SENTENCE_ENDS, has_han, is_chinese, runs_on
+
+_LONGEST = 12_000  # characters; a thesis has pages of it
+_STEP = re.compile(
+    r"[【\[]?(?:目的|方法|结果|结论|(?:Background|Objective|Purpose|Aim|Method|Result|Conclusion)s?)[:：】\]\s]"
+)
+_FRONT_MATTER = (Kind.ABSTRACT, Kind.CATALOGUE, Kind.TEXT, Kind.CONTENTS, Kind.INTRODUCTION)
+
+
+def take_abstract(block: Block, following: Block | None) -> tuple[str, str]:
+    """The abstract that a block starts with, and the text after it.
+
+    It is one paragraph, or one for each of aim, method and so on, unless the next block shows where it ends.
+    """
+    text = block.text.lstrip()
+    is_closed = following is not None and len(text) <= _LONGEST and _closes(block, following)
+    lines = text.split("\n", -1 if is_closed else 60)[: None if is_closed else 60]
+    if len(lines) == 1:
+        return text, ""
+    wrapped = runs_on([("" if block.stands_alone else block.label.strip()) + lines[0], *lines[1:]])
+    chinese = is_chinese(lines[0])
+    end = 1
+    for index, line in enumerate(map(str.strip, lines[1:]), 1):
+        if not line:
+            continue
+        starts_sentence = not wrapped[index - 1] or lines[index - 1].rstrip()[-1] in SENTENCE_ENDS
+        if starts_sentence and len(line) > 20 and has_han(line) != chinese:  # the translated title
+            break
+        if (index == end and wrapped[index - 1]) or _STEP.match(line):
+            end = index + 1
+        elif not is_closed:
+            break
+        elif line[-1] in SENTENCE_ENDS:
+            end = index + 1
+    abstract = "\n".join(lines[:end])
+    return abstract, text[len(abstract) :]
+
+
+def join_steps(blocks: list[Block]) -> list[Block]:
+    """Merge an abstract whose steps have headings of their own, from Background to Conclusions."""
+    start = next((index for index, block in enumerate(blocks) if block.kind is Kind.ABSTRACT), 0)
+    if not start or blocks[start].text.strip():
+        return blocks
+    steps = blocks[start + 1 : start + 7]
+    count = next((count for count, step in enumerate(steps, 1) if step.kind is Kind.CONCLUSION), 0)
+    if any(step.number for step in steps[:count]):
+        return blocks
+    text = "".join(f"\n{step.name.title()}: {step.text.strip()}" for step in steps[:count])
+    return [*blocks[:start], replace(blocks[start], text=text), *blocks[start + 1 + count :]]
+
+
+def _closes(block: Block, following: Block) -> bool:
+    if following.kind in _FRONT_MATTER:
+        return True
+    is_chapter = following.number[:1] in ("第", "C") or "#" in block.label
+    return block.stands_alone and is_chapter

@@ -1,0 +1,122 @@
+"""Unlabelled lines about who wrote a paper: names, affiliations, biographies, funding and dates."""
+
+import re
+
+from textfs_cli.text.lines import HAN, has_han
+
+_MOST_LINES = 40
+_LONGEST_LINE = 300
+_LONGEST_CREDIT = 500
+_SURNAMES = frozenset(
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖萧田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔"
+    "钟谭陆汪范金石廖贾夏韦付傅方白邹孟熊秦邱江尹薛闫阎段雷侯龙史陶黎贺顾毛郝龚邵万钱严覃武戴莫孔向汤常温康施文牛樊"
+    "葛邢安齐易乔伍庞颜倪庄聂章鲁岳翟殷詹申耿关兰焦俞左柳甘祝包宁尚符舒阮柯纪梅童凌毕单季裴霍涂成苗谷盛曲翁冉骆蓝路"
+    "游辛靳管柴蒙鲍华喻祁蒲房滕屈饶解牟艾尤阳时穆农司卓古吉缪简车项连芦麦褚娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂全佟"
+    "应臧闵苟邬边卞姬师仇栾隋商刁沙荣巫寇桑郎甄丛仲虞敖巩明佘池查麻苑迟邝官封谈匡鞠惠荆乐冀郁胥南班储原栗燕楚鄢劳谌"
+    "奚皮粟冼蔺楼盘满闻厉伊仝区郜阚花权强帅屠朴盖练廉禹井祖漆巴丰支卿狄平计索宣晋初容敬扈晁浦戎伏鹿薄邸雍辜裘欧诸赖"
+    "洪钮某"
+)
+_NAME = re.compile(rf"[{HAN}]\s{{1,3}}[{HAN}](?![{HAN}])|[{HAN}]+")
+_LATIN_NAMES = re.compile(
+    r"(?:[Bb]y )?(?:(?:[A-Z][\w.'’-]*+\s?){2,4}+(?:[\d*†‡∗,，;&\s]|and |[a-d]\b)*+)++"
+).fullmatch
+_INSTITUTION = re.compile(
+    r"大学|学院|学校|研究[所院室]|实验室|中心|公司|医院|[系局厅站所院校](?!\w)|Universit|Institut|College"
+    r"|Dep(?:t|artment)|School|Laborator|Academy|Cent(?:er|re)|Inc\b"
+).search
+_ADDRESS = re.compile(r"^\W{0,2}[(（]|[)）]$|^\d|[,，]").search
+_POSTCODE = re.compile(r"(?<![\d.])\d{6}(?:\W{1,3}[A-Za-z. ]{3,12})?\W{0,3}$").search
+_E_MAIL = re.compile(r"[\w}]@\w").search
+_SENTENCE = re.compile(r"[的了是在说将。].|\b(?:is|are|was|were|has|have|said|we|that)\b").search
+_CREDIT = re.compile(
+    r"(?:基金|计划|项目|课题)[^。]{0,30}资助|资助(?:项目|课题)|^\W{0,3}(?:本文)?系.{0,30}(?:基金|课题|项目)"
+    r"|[,，\s][男女][,，]|\d{4} ?年(?:\d\d?月)?出?生|[(（]\d{4}\W{1,4}[)）][,，]|研究(?:方向|领域)(?:为|是|[:：])"
+    r"|\d\s?(?:收稿|收到|修回|修稿)|收稿日期|责任编辑|作者(?:简介|单位)|^\W(?:本文)?作者[系为:：]|^参考文献\W略"
+    r"|(?:work|research|study) (?:was|is) (?:\w+ )?(?:supported|funded) "
+).search
+
+
+def is_byline(line: str) -> bool:
+    """Whether a stripped line of a paper's front matter names its authors or their workplace."""
+    return len(line) < _LONGEST_LINE and (_is_names(line) or _is_affiliation(line))
+
+
+def skip_bylines(text: str, chinese: bool) -> str:
+    """Drop the authors, affiliations and translated title that a paper's text starts with."""
+    lines = text.split("\n", _MOST_LINES)
+    end = 0
+    for index, line in enumerate(map(str.strip, lines[:_MOST_LINES])):
+        if not line:
+            continue
+        is_translation = chinese and 8 < len(line) < _LONGEST_LINE and not has_han(line)
+        if not (is_translation or is_byline(line)):
+            break
+        end = index + 1
+    return "\n".join(lines[end:]) if end else text
+
+
+def has_address(text: str) -> bool:
+    """Whether the lines under a title give a postal or e-mail address, as a paper's do and a story's do not."""
+    lines = [line for line in map(str.strip, text[:600].split("\n")) if line][1:5]
+    return any(
+        _INSTITUTION(line) and (_POSTCODE(line) or _E_MAIL(line)) and not _SENTENCE(line) for line in lines
+    )
+
+
+def skip_credits(text: str) -> str:
+    """Drop the lines that carry a footnote on: more biographies, affiliations or grants."""
+    lines = text.split("\n", _MOST_LINES)
+    end = 0
+    for index, line in enumerate(map(str.strip, lines[:_MOST_LINES])):
+        if line:
+            if not _is_credit(line):
+                break
+            end = index + 1
+    return "\n" + "\n".join(lines[end:]) if end else text
+
+
+def drop_closing_credits(paragraphs: str) -> str:
+    """Drop the biographies, affiliations and grants that follow a paper's last paragraph."""
+    for _ in range(_MOST_LINES):
+        start = paragraphs.rfind("\n")
+        if start < 0 or not _is_credit(paragraphs[start + 1 :]):
+            break
+        paragraphs = paragraphs[:start]
+    return paragraphs
+
+
+def _is_credit(line: str) -> bool:
+    """A paragraph that mentions a grant or a birth is no credit, unless it does so at once."""
+    if len(line) > _LONGEST_CREDIT:
+        return False
+    return bool(_CREDIT(line, 0, 80 if len(line) < 80 else 20) or _is_affiliation(line))
+
+
+def _is_names(line: str) -> bool:
+    names = _NAME.findall(line)
+    if not names:
+        return bool(_LATIN_NAMES(line))
+    lengths = [len("".join(name.split())) for name in names]
+    surnames = sum(name[0] in _SURNAMES for name in names)
+    if len(names) == 1:
+        return surnames == 1 and 2 <= lengths[0] <= 3 and not re.search("[A-Z]{2}|[e-z]", line)
+    # Two names may have lost the space between them.
+    return (
+        min(lengths) <= 4
+        and max(lengths) <= 9
+        and not _SENTENCE(line)
+        and 2 * surnames >= len(names)
+        and line[-1] not in "、。"
+    )
+
+
+def _is_affiliation(line: str) -> bool:
+    if _SENTENCE(line):
+        return False
+    if _INSTITUTION(line):
+        last_name = _NAME.findall(
+            line.rpartition(" " if " " in line else "\u3000")[2] if has_han(line) else ""
+        )
+        is_signed = len(line.split()) > 1 and bool(last_name) and len(last_name[-1]) <= 3
+        return bool(is_signed or _ADDRESS(line) or _POSTCODE(line) or _E_MAIL(line))
+    return bool((_E_MAIL(line) and len(line.split()) < 6) or (_POSTCODE(line) and not line.isascii()))
