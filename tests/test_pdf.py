@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from helpers import write_files
 from pdf_files import PICTURE, Text, column, make_pdf
 
 from textfs_cli.core.errors import InputError
@@ -95,6 +96,11 @@ def test_an_indent_starts_a_paragraph():
     assert paragraphs(lines) == [SENTENCE[:18] + SENTENCE[:19] + "。", SENTENCE[2:20] + "很重要。"]
 
 
+def test_a_heading_that_fills_its_line_stands_alone():
+    lines = [Text(60, 300, f"2 {SENTENCE[:19]}"), Text(80, 315, SENTENCE[:18]), Text(60, 330, "很重要。")]
+    assert paragraphs(lines) == [f"2 {SENTENCE[:19]}", SENTENCE[:18] + "很重要。"]
+
+
 def test_an_online_first_cover_sheet_is_passed_over():
     cover = [
         Text(100, 200, "《某某学报》网络首发论文", 22),
@@ -136,6 +142,15 @@ def test_citation_marks_go_and_chemical_formulas_stay():
 def test_a_wide_gap_separates_keywords():
     keywords = [Text(60, 215, "关键词：冬小麦"), Text(145, 215, "灌溉制度"), Text(200, 215, "产量")]
     assert read(FRONT[:2] + keywords).keywords == ("冬小麦", "灌溉制度", "产量")
+
+
+@pytest.mark.parametrize(
+    ("below", "last"),
+    [("利用效率", "水分利用效率"), ("引言", "水分"), (SENTENCE[:23], "水分"), ("水很重要。要灌溉", "水分")],
+)
+def test_keywords_that_reach_the_margin(below, last):
+    lines = [f"摘要：{SENTENCE[:19]}。", "关键词：旱地农业；冬小麦；灌溉制度；产量；水分", below]
+    assert read([TITLE, *column(60, 200, lines)]).keywords[-2:] == ("产量", last)
 
 
 @pytest.mark.parametrize("letters", ["ｓｏｕｎｄ　ｄａｔａ", "狊狅狌狀犱　犱犪狋犪"])
@@ -225,7 +240,7 @@ UNREADABLE = {
     "subset codes": (make_pdf([Text(60, 300, '!"#$%!&\'(")*#+,')]), "fonts.*OCR"),
     "wrong map": (make_pdf([Text(60, 300, "".join(map(chr, range(0x8800, 0x8830))))]), "fonts.*OCR"),
     "password": (make_pdf(FRONT, trailer=ENCRYPTION), "encrypted.*password"),
-    "cut short": (make_pdf(FRONT)[:60], "damaged.*download"),
+    "cut short": (make_pdf(FRONT)[:-200], "damaged.*download"),
     "caj": (b"CAJ\x00\x01\x00" + make_pdf(FRONT), "CAJ.*CNKI"),
     "error page": (b"\n<!DOCTYPE html><title>403</title>", "web page.*download"),
     "empty": (b"", "empty"),
@@ -238,6 +253,17 @@ def test_an_unreadable_file_gives_the_reason_and_the_remedy(name):
     data, message = UNREADABLE[name]
     with pytest.raises(InputError, match=message):
         pdf.read_pdf(data, ReadOptions())
+
+
+def test_the_command_line_skips_names_and_counts_unreadable_files(textfs):
+    files = {"scan.pdf": UNREADABLE["scan"][0], "codes.pdf": UNREADABLE["cid codes"][0]}
+    write_files("unreadable", files)
+    write_files("papers", {**files, "paper.pdf": make_pdf(FRONT)})
+    result = textfs("segment", "papers", "-o", "-")
+    assert [line.split("\t")[0] for line in result.stdout.splitlines()] == ["paper.pdf"]
+    assert "cid" not in result.stdout
+    assert all(word in result.stderr for word in ("scan.pdf", "codes.pdf", "OCR"))
+    textfs("segment", "unreadable", "-o", "-", code=1)
 
 
 def test_too_many_pages_are_refused(monkeypatch):

@@ -43,7 +43,7 @@ def test_links_on_a_page_written_by_hand_are_content():
 
 
 def test_blocks_end_words_and_inline_tags_do_not():
-    page = "<p>Winter <b>w</b>heat needs\n water.</p><table><tr><td>soil<td>rain</table>"
+    page = "<p>Winter <b>w</b>heat<sup>[1]</sup> needs\n water.</p><table><tr><td>soil<td>rain</table>"
     assert running_text(page).split() == ["Winter", "wheat", "needs", "water.", "soil", "rain"]
 
 
@@ -88,7 +88,8 @@ def test_a_journals_citation_tags():
 def test_a_paper_whose_keywords_are_links():
     paper = read(
         f'<h1>小麦产量研究</h1><p>摘要：{ARTICLE}<div class="row">关键词：<a href="a">冬小麦产量</a>；'
-        '<a href="b">水分利用效率</a></div><h2>引言</h2><p>水很重要。<h2>试验田</h2><p>九个小区。<h2>结论</h2><p>要灌溉。'
+        '<a href="b">水分利用效率</a></div>'
+        "<h2>引言</h2><p>水很重要。<h2>试验田</h2><p>九个小区。<h2>结论</h2><p>要灌溉。"
     )
     assert (paper.abstract, paper.keywords) == (ARTICLE, ("冬小麦产量", "水分利用效率"))
     assert (paper.introduction, paper.body, paper.conclusion) == (

@@ -11,7 +11,8 @@ from textfs_cli.ingest.options import ReadOptions
 TRANSITIONAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
 STYLES = """
-<w:style w:styleId="1"><w:name w:val="heading 1"/><w:pPr><w:numPr><w:numId w:val="7"/></w:numPr></w:pPr></w:style>
+<w:style w:styleId="1"><w:name w:val="heading 1"/>
+  <w:pPr><w:numPr><w:numId w:val="7"/></w:numPr></w:pPr></w:style>
 <w:style w:styleId="2"><w:name w:val="heading 2"/><w:basedOn w:val="1"/>
   <w:pPr><w:numPr><w:ilvl w:val="1"/></w:numPr></w:pPr></w:style>
 <w:style w:styleId="10"><w:name w:val="toc 1"/></w:style>"""

@@ -39,6 +39,7 @@ from textfs_cli.text.normalise import unwrap
 logging.getLogger("playa").setLevel(logging.CRITICAL)
 
 MAX_LOST_SHARE = 0.4
+END_MARK_WITHIN = 2**16  # Databases append their own records after it.
 OCR = "run OCR on it (for example with OCRmyPDF), or download another copy"
 DAMAGED = "a damaged or incomplete PDF; download it again"
 
@@ -83,13 +84,14 @@ def _read_pages(data: bytes) -> tuple[list[list[Run]], list[float]]:
     refuse_other_kinds(data, "pdf")
     if b"%PDF-" not in data[:4096]:
         raise InputError("not a PDF, whatever its suffix says; download it again, or correct the suffix")
+    if b"%%EOF" not in data[-END_MARK_WITHIN:]:  # playa would read what there is without a word.
+        raise InputError(DAMAGED)
     try:
         document = playa.parse(data)
         if (count := len(document.pages)) > MAX_PAGES:
             raise InputError(f"{count:,} pages, past the limit of {MAX_PAGES:,}; split it into its papers")
         pages = list(document.pages)
-        runs, lost = read_runs(pages)
-        heights = [page.height for page in pages]
+        runs, heights, lost = read_runs(pages)
         pictures = sum(
             any(True for _ in page.images) for page, text in zip(pages, runs, strict=True) if not text
         )

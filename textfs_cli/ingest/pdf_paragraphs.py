@@ -6,25 +6,28 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from textfs_cli.ingest.pdf_lines import Line
-from textfs_cli.ingest.titles import FRONT_LABEL, STANDS_OUT, mark_heading
+from textfs_cli.ingest.titles import CHINESE, FRONT_LABEL, STANDS_OUT, mark_heading
 
 SENTENCE_END = re.compile(r"[。.!?！？][”\")）]?$")
 FIELD = re.compile(r"\W?(?:中图分类号|文献标[识志]码|文章编号|DOI\b|©|参\s*考\s*文\s*献\W*$)", re.IGNORECASE)
-NUMBERED = re.compile(r"[\[(（]?\d|[一二三四五六七八九十]+、|第.{1,3}[章节]|[IVX]+\.")
-SUBSECTION = re.compile(r"\d(?:\.\d+)+\s[^,，。]*$")
+NUMBERED = re.compile(
+    r"\[\d+\]|[(（]?\d\d?[)）]|\d\d?(?:\.\d\d?)*[.、]?(?:\s|[\u4e00-\u9fff]|[A-Z][a-z]{2})"
+    r"|[一二三四五六七八九十]+、|第.{1,3}[章节]|[IVX]+\."
+)
+HEADING = re.compile(r"\d(?:\.\d+)*(?:\.?\s|(?=[\u4e00-\u9fff]))[^,，。]*$")
 INTRODUCTION = re.compile(r"[引前绪]\s*[言论]|introduction", re.IGNORECASE)
 ABSTRACT_LABEL = re.compile(r"\W*(?:.{0,2}[摘提]\s*要|a ?b ?s ?t ?r ?a ?c ?t)", re.IGNORECASE)
 AFTER_ABSTRACT = re.compile(
     r"\W*(?:关\s*键\s*[词字]|(?:additional )?key\s*words|(?:[1I]\W*)?introduction$)", re.IGNORECASE
 )
 CAPTION = re.compile(r"(?:[图表]|Fig(?:ure|\.)|Tab(?:le|\.)) ?\d")
-BARE_KEYWORDS_LABEL = re.compile(r"(?:key\s*words?|关\s*键\s*[词字])\s*[:：]?", re.IGNORECASE)
+KEYWORDS_LABEL = re.compile(r"\W?(?:key\s*words?|关\s*键\s*[词字])\s*[:：]?", re.IGNORECASE)
 COPYRIGHT = re.compile(
     r"(?:(?:Crown )?Copyright )?(?:©|^\S?) ?(?:19|20)\d\d (?:Published by .*|.{0,70}rights reserved.*|IEEE$)"
     r"|^This work (?:is|was) supported by.*"
 )
 OPERATOR = re.compile("[=≤≥<>∑∈⁄ð]")
-PROSE = re.compile(r"[\u3400-\u9fff]|\b[A-Za-z][a-z]{3}|[A-Z]{5}")
+PROSE = re.compile(r"[、。\u3400-\u9fff]|\b[A-Za-z][a-z]{3}|[A-Z]{5}")
 WORD = re.compile("[a-z]+(?:-[a-z]+)*")
 
 
@@ -53,7 +56,7 @@ def build_paragraphs(columns: list[list[Line]], body_size: float) -> list[str]:
 
 
 def label_abstract(paragraphs: list[str]) -> list[str]:
-    """Some journals print no label: the abstract is the first prose, with keywords or section 1 just after."""
+    """Where no label is printed, the abstract is the first prose, with keywords or section 1 just after."""
     for number, text in enumerate(paragraphs[:30]):
         if FRONT_LABEL.match(text) or AFTER_ABSTRACT.match(text):
             break
@@ -72,7 +75,11 @@ def _group(columns: list[list[Line]]) -> list[list[_Placed]]:
         for line in _place(_join_keyword_column(column)):
             if _is_debris(line.text):
                 continue
-            if paragraphs and _continues(paragraphs[-1][-1], line):
+            if (
+                paragraphs
+                and _continues(paragraphs[-1][-1], line)
+                and not _ends_keywords(paragraphs[-1], line)
+            ):
                 paragraphs[-1].append(line)
             elif interrupted and line.full and _continues(interrupted[-1], line, after_figure=True):
                 interrupted.append(line)
@@ -99,7 +106,7 @@ def _is_debris(text: str) -> bool:
 def _join_keyword_column(column: list[Line]) -> list[Line]:
     """Some publishers print a keyword a line, with nothing else between them."""
     for start, label in enumerate(column):
-        if not BARE_KEYWORDS_LABEL.fullmatch(label.text):
+        if not KEYWORDS_LABEL.fullmatch(label.text):
             continue
         end = start + 1
         while (
@@ -127,14 +134,16 @@ def _place(column: list[Line]) -> Iterator[_Placed]:
         above = column[number - 1] if number else None
         below = column[number + 1] if number + 1 < len(column) else None
         room = max(other.right for other in nearby) - line.right
+        # Ragged text leaves room for the word that did not fit. Where Chinese breaks is less regular.
         next_word = len(re.split("[^!-~]", below.text, maxsplit=1)[0]) if below else 0
+        slack = 0.55 * next_word + (3.2 if CHINESE.match(line.text[-1]) and width > 15 * em else 1.6)
         pitches = [b.y - a.y for a, b in pairwise(nearby) if b.y - a.y > 0.9 * em]
         margin = min(other.left for other in (above, below, line) if other)
         yield _Placed(
             line.text,
             em,
             indented=line.left - margin > 0.7 * em,
-            full=room < (1.6 + 0.55 * next_word) * em and line.right - line.left > 0.55 * width,
+            full=room < slack * em and line.right - line.left > 0.55 * width,
             spaced=above is not None and line.y - above.y > 1.35 * min([2.2 * em, *pitches]),
             opens_column=above is None,
         )
@@ -164,8 +173,22 @@ def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool
             and not NUMBERED.match(line.text)
             and (line.full or bool(SENTENCE_END.search(line.text)))
         )
+    if HEADING.match(last.text):
+        return not line.indented and not NUMBERED.match(line.text)
     # In the middle of a sentence, an indent is a hanging one.
-    return not (line.indented and (line.opens_column or SUBSECTION.match(last.text)))
+    return not (line.indented and line.opens_column)
+
+
+def _ends_keywords(paragraph: list[_Placed], line: _Placed) -> bool:
+    """Whether a line is prose or a heading, below a list of keywords that reaches the margin by chance."""
+    if not KEYWORDS_LABEL.match(paragraph[0].text):
+        return False
+    is_list = re.search("[;；·\u3000]", line.text) or line.text.count(",") > 1
+    return bool(
+        re.search("。.", line.text)
+        or INTRODUCTION.fullmatch(line.text)
+        or (line.full and not is_list and len(line.text) > 15)
+    )
 
 
 def join_lines(lines: list[str], words: set[str]) -> str:

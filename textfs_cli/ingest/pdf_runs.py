@@ -41,6 +41,7 @@ class Run(NamedTuple):
 
 class Drawing(NamedTuple):
     pages: list[list[Run]]
+    heights: list[float]
     lost: float  # The share of all type, by width, that stands for no known character.
 
 
@@ -92,15 +93,20 @@ def _is_common(character: str) -> bool:
 def read_runs(pages: list[Page]) -> Drawing:
     """Read each page's text in its main direction. Watermarks and the labels of axes run in others."""
     faces: dict[Font, _Typeface] = {}
-    drawn = []
+    drawn, heights = [], []
     for page in pages:
+        extent = (page.height, page.width) if page.rotate % 180 else (page.width, page.height)
         by_direction: dict[int, list[tuple[Font, Run]]] = defaultdict(list)
         for text in page.flatten(TextObject, TEXT_OPERATORS):
             if (font := text.gstate.font) is not None:
                 face = faces.get(font) or faces.setdefault(font, _Typeface(font))
-                for direction, run in _runs(text, face):
+                for direction, run in _runs(text, face, *extent):
                     by_direction[direction].append((font, run))
-        drawn.append(max(by_direction.values(), key=_characters, default=[]))
+        main = max(
+            by_direction, key=lambda way: sum(len(run.text) for _, run in by_direction[way]), default=0
+        )
+        drawn.append(by_direction[main])
+        heights.append(extent[1 - main % 2])
 
     scrambled = {font for font, face in faces.items() if face.is_scrambled()}
     readable: list[list[Run]] = []
@@ -116,14 +122,10 @@ def read_runs(pages: list[Page]) -> Drawing:
                 run = run._replace(text=characters)
             if characters:
                 readable[-1].append(run)
-    return Drawing(readable, lost / total if total else 0.0)
+    return Drawing(readable, heights, lost / total if total else 0.0)
 
 
-def _characters(runs: list[tuple[Font, Run]]) -> int:
-    return sum(len(run.text) for _, run in runs)
-
-
-def _runs(text: TextObject, face: _Typeface) -> Iterator[tuple[int, Run]]:
+def _runs(text: TextObject, face: _Typeface, width: float, height: float) -> Iterator[tuple[int, Run]]:
     """Cut a text object wherever its glyphs do not touch, and turn it to read from left to right.
 
     CNKI draws a page font by font, leaving holes for the punctuation and digits that come later. Walking
@@ -137,7 +139,7 @@ def _runs(text: TextObject, face: _Typeface) -> Iterator[tuple[int, Run]]:
     if not stretch or not state.scaling or min(abs(a), abs(b)) > 0.1 * stretch:
         return
     direction = round(math.atan2(b, a) / math.pi * 2) % 4
-    x, y = ((x, y), (y, -x), (-x, -y), (-y, x))[direction]
+    x, y = ((x, y), (y, width - x), (-x, height - y), (-y, x))[direction]
     size = abs(a * d - b * c) / stretch
     if not isinstance(face.font, CIDFont) and face.font.matrix[0] != 0.001:
         size *= _type3_scale(face.font)

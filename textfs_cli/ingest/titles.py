@@ -1,4 +1,4 @@
-"""Titles and headings, for the formats that record type sizes or styles."""
+"""Titles, headings and labels, for the formats that record type sizes or styles."""
 
 import re
 from collections.abc import Sequence
@@ -26,6 +26,7 @@ NOT_A_TITLE = re.compile(
     re.IGNORECASE,
 )
 NUMBERED_HEADING = re.compile(r"\d(?:\.\d)*(?:[.、]?\s|[.、]\D)|[一二三四五]、|第.{1,3}[章节]\s")
+CITATION_MARK = re.compile(r"[\d\s\[\]［］,，\-–~～*＊①-⑳]+")  # when raised
 SUBTITLE_MARKS = ("—", "--", "―")
 STANDS_OUT = 1.08  # times the size of the text
 MAX_TITLE_LENGTH = 300

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from textfs_cli.core.document import TAGS
+from textfs_cli.ingest.titles import CITATION_MARK
 
 CONTAINERS = frozenset(
     {"aside", "div", "dl", "footer", "form", "header", "nav", "ol", "section", "table", "ul"}
@@ -59,7 +60,7 @@ def page_content(body: LexborNode) -> Content:
             links_open -= tag == "a" and "href" in element.attrs
             pres_open -= tag == "pre"
             own_prose, own_linked = prose - start.prose, linked - start.linked
-            if 2 * own_prose < all_prose and _belongs_to_site(element, tag, own_prose, own_linked):
+            if 2 * own_prose < all_prose and _is_clutter(element, tag, own_prose, own_linked):
                 del pieces[start.pieces :], spans[start.tagged :]
                 prose, linked = start.prose, start.linked
             elif tag in TAGS:
@@ -90,8 +91,8 @@ def _size(text: str) -> int:
     return len("".join(text.split()))
 
 
-def _belongs_to_site(element: LexborNode, tag: str, prose: int, linked: int) -> bool:
-    if tag in SITE_TAGS:
+def _is_clutter(element: LexborNode, tag: str, prose: int, linked: int) -> bool:
+    if tag in SITE_TAGS or (tag == "sup" and CITATION_MARK.fullmatch(element.text())):
         return True
     if not prose + linked or not (attributes := element.attributes):
         return False

@@ -99,7 +99,7 @@ def _find_title(paragraphs: list[Paragraph]) -> tuple[str, int]:
     body_size = sizes.most_common(1)[0][0]
 
     passages: list[Passage] = []
-    ends = []
+    ends: list[int] = []
     for number, (text, size, style, _) in enumerate(paragraphs[:COVER_PARAGRAPHS]):
         if style == "title" and could_be_title(text):
             size = 2 * max(sizes)

@@ -1,17 +1,16 @@
 """A Word document's XML to the paragraphs that a reader sees, with every tracked change accepted."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from textfs_cli.ingest.titles import CITATION_MARK
 from textfs_cli.ingest.word_numbering import Numbering, value
 
 # Deleted and moved text, the second copy of a text box, phonetic guides, formulas and formatting.
 UNSEEN = frozenset({"del", "moveFrom", "Fallback", "rt", "oMath", "pPr", "rPr", "sdtPr"})
 CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-CITATION_MARK = re.compile(r"[\d\s\[\]［］,，\-–~～*＊①-⑳]+")
 DEFAULT_HALF_POINTS = "20"
 
 
