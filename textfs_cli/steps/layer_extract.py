@@ -1,0 +1,49 @@
+"""`textfs layer-extract`: each paper's terms of levels 1 to 3, as a table."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import hstack
+
+from textfs_cli.core.errors import OptionError
+from textfs_cli.core.messages import counted, log
+from textfs_cli.features.layer_terms import layer_terms
+from textfs_cli.mining.entropy_kmeans import BETA
+from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.steps.loading import load_corpus
+from textfs_cli.store.provenance import Provenance, write_fitted_csv
+
+COLUMNS = ("doc", "label", "layer", "term", "score")
+
+
+def layer_extract(
+    source: Path,
+    target: Path,
+    options: CorpusOptions,
+    *,
+    seeding: str = "terms",
+    beta: float = BETA,
+    seed: int = 0,
+) -> None:
+    if target.resolve() == source.resolve():
+        raise OptionError(f"{target} is the input; choose another output")
+    corpus = load_corpus(source, options)
+    levels = layer_terms(corpus, seeding=seeding, beta=beta, seed=seed, workers=options.workers)
+    cells = hstack(levels, format="coo")
+    layers, columns = np.divmod(cells.col, max(len(corpus.terms), 1))
+    distinct, places = np.unique(columns, return_inverse=True)
+    names = corpus.written(distinct)
+    order = np.lexsort((columns, -cells.data, layers, cells.row))
+    fields = (field[order].tolist() for field in (cells.row, layers + 1, places, cells.data))
+    rows = (
+        (*corpus.entries[row][:2], layer, names[place], score)
+        for row, layer, place, score in zip(*fields, strict=True)
+    )
+    provenance = Provenance.of(corpus, command="layer-extract", seeding=seeding, beta=beta, seed=seed)
+    write_fitted_csv(target, COLUMNS, rows, provenance)
+    log.info(
+        "Wrote %s to %s: %s, %s and %s rows for layers 1, 2 and 3",
+        counted(len(distinct), "distinct term"),
+        target,
+        *(f"{level.nnz:,}" for level in levels),
+    )
