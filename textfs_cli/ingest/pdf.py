@@ -30,7 +30,7 @@ from textfs_cli.ingest.titles import (
     Passage,
     choose_title,
     continues_title,
-    is_chinese,
+    is_chinese_paper,
     tidy_title,
 )
 from textfs_cli.text.normalise import unwrap
@@ -71,7 +71,7 @@ def read_printed(data: bytes) -> Printed:
         ]:
             page = drop_footnotes(page, height, body_size, first_page=not kept)
             if not kept:
-                title, page = _take_title(page, body_size, chinese=is_chinese(_opening_text(pages)))
+                title, page = _take_title(page, body_size, chinese=is_chinese_paper(_opening_text(pages)))
             kept.append(page)
     paragraphs = label_abstract(build_paragraphs(own_columns(kept), body_size))
     if not title and not paragraphs:

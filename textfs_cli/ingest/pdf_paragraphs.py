@@ -14,7 +14,7 @@ NUMBERED = re.compile(
     r"\[\d+\]|[(（]?\d\d?[)）]|\d\d?(?:\.\d\d?)*[.、]?(?:\s|[\u4e00-\u9fff]|[A-Z][a-z]{2})"
     r"|[一二三四五六七八九十]+、|第.{1,3}[章节]|[IVX]+\."
 )
-HEADING = re.compile(r"\d(?:\.\d+)*(?:\.?\s|(?=[\u4e00-\u9fff]))[^,，。]*$")
+HEADING = re.compile(r"(?:\d(?:\.\d+)+\s|\d(?:\.\d+)*\s*[\u4e00-\u9fff])[^,，。]*$")
 INTRODUCTION = re.compile(r"[引前绪]\s*[言论]|introduction", re.IGNORECASE)
 ABSTRACT_LABEL = re.compile(r"\W*(?:.{0,2}[摘提]\s*要|a ?b ?s ?t ?r ?a ?c ?t)", re.IGNORECASE)
 AFTER_ABSTRACT = re.compile(

@@ -37,7 +37,7 @@ class Passage(NamedTuple):
     size: float
 
 
-def is_chinese(text: str) -> bool:
+def is_chinese_paper(text: str) -> bool:
     """Whether a paper is in Chinese, though its English abstract and references may have more characters."""
     return 8 * len(CHINESE.findall(text)) > len(text)
 

@@ -20,7 +20,7 @@ from textfs_cli.ingest.titles import (
     choose_title,
     continues_title,
     could_be_title,
-    is_chinese,
+    is_chinese_paper,
     mark_heading,
     tidy_title,
 )
@@ -109,7 +109,7 @@ def _find_title(paragraphs: list[Paragraph]) -> tuple[str, int]:
             ends.pop()
         passages.append(passage)
         ends.append(number + 1)
-    chosen = choose_title(passages, body_size, is_chinese("".join(each.text for each in paragraphs)))
+    chosen = choose_title(passages, body_size, is_chinese_paper("".join(each.text for each in paragraphs)))
     return ("", 0) if chosen is None else (tidy_title(passages[chosen].text), ends[chosen])
 
 
