@@ -22,6 +22,7 @@ _A4, _MARGIN = (Mm(210), Mm(297)), Mm(20)
 _FONT_POINTS, _SMALLEST_POINTS = 9.0, 5.0
 # A character's width as a share of the font size, and a cell's two margins in points.
 _CHARACTER, _PADDING = 0.56, 11.5
+_PAGE_ROWS = 25
 # Word measures rules in eighths of a point.
 _OUTER_RULE, _INNER_RULE = 12, 6
 
@@ -47,7 +48,7 @@ def word_tables(tables: Sequence[Table]) -> bytes:
     for table in tables:
         document.add_paragraph(one_line(table.title), title)
         _add_table(document, table, _font_points(table, page.page_width))
-        document.add_paragraph(one_line(table.note))
+        document.add_paragraph(one_line(table.note)).alignment = WD_ALIGN_PARAGRAPH.CENTER
     saved = io.BytesIO()
     document.save(saved)
     return _undated(saved)
@@ -75,6 +76,7 @@ def _add_table(document: Any, table: Table, points: float) -> None:
         for cell, (text, bold), right in zip(row.cells, cells, table.numeric, strict=True):
             paragraph = cell.paragraphs[0]
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else None
+            paragraph.paragraph_format.keep_with_next = len(table.rows) <= _PAGE_ROWS or None
             font = paragraph.add_run(text).font
             font.bold, font.size = bold or None, None if points == _FONT_POINTS else Pt(points)
             if rules:

@@ -14,7 +14,7 @@ from textfs_cli.metrics.classification import Scores
 from textfs_cli.metrics.clusters import cluster_scores
 from textfs_cli.metrics.keywords import keyword_scores
 from textfs_cli.report import scores as score_tables
-from textfs_cli.report.tables import Table, percent, write_tables
+from textfs_cli.report.tables import Cell, Table, percent, write_tables
 from textfs_cli.store.atomic import STDOUT, is_stream, write_text
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.versions import MADE_BY
@@ -205,7 +205,8 @@ def _class_rows(name: str, record: Record) -> Iterator[Record]:
 
 def _keywords(found: dict[str, Keywords]) -> Evaluation:
     records: dict[str, Record] = {}
-    rows, shown = [], []
+    rows: list[Record] = []
+    shown: list[list[Cell]] = []
     for name, (ranked, authors, unlabelled, top) in found.items():
         if top is not None and top < max(CUT_OFFS):
             log.warning(
@@ -226,7 +227,7 @@ def _keywords(found: dict[str, Keywords]) -> Evaluation:
 
 
 def _clusters(found: dict[str, Assignments]) -> Evaluation:
-    records = {
+    records: dict[str, Record] = {
         name: {"documents": len(labels), "labels": len(set(labels)), "clusters": len(set(clusters))}
         | cluster_scores(labels, clusters)._asdict()
         | {"unlabelled": unlabelled}
@@ -234,5 +235,5 @@ def _clusters(found: dict[str, Assignments]) -> Evaluation:
     }
     header = ["File", "Documents", "Classes", "Clusters", "NMI", "Adjusted Rand", "Purity"]
     rows: list[Record] = [{"file": name, **record} for name, record in records.items()]
-    shown: list[list[Any]] = [list(row.values())[: len(header)] for row in rows]
+    shown = [list(row.values())[: len(header)] for row in rows]
     return Evaluation(records, [Table("Clusters against the classes", header, shown)], rows)
