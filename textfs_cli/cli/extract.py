@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import click
+
+from textfs_cli.cli.options import PATH, corpus_options, output_option
+from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.steps.extract import extract
+
+
+@click.command()
+@click.argument("corpus", type=PATH)
+@output_option("The folder to write.", metavar="DIR")
+@click.option("--top", type=click.IntRange(1), default=10, metavar="K", help="Keywords for each paper.")
+@click.option(
+    "--hide-keywords",
+    is_flag=True,
+    help="Ignore the authors' keywords, so that evaluate can score against them.",
+)
+@click.option(
+    "--min-weight",
+    type=click.IntRange(1),
+    metavar="N",
+    help="List the pairs of keywords that N papers share.  [default: the least that gives 100,000 pairs or fewer]",
+)
+@corpus_options
+def command(
+    corpus: Path, output: Path, top: int, hide_keywords: bool, min_weight: int | None, options: CorpusOptions
+) -> None:
+    """Find each paper's keywords and the feature set of CORPUS.
+
+    \b
+    DIR gets these files:
+      keywords.csv      each paper's keywords, its authors' own first
+      documents.csv     what was read or skipped: title, year, author keywords, abstract
+      features.csv      the four-layer feature set, for classify --features
+      terms.csv         keyword counts by class and year
+      cooccurrence.csv  pairs of keywords that papers share, for Gephi
+
+    \b
+      textfs extract papers -o out
+      textfs extract cnki.txt -o out --synonyms synonyms.txt
+      textfs extract papers -o hidden --hide-keywords && textfs evaluate hidden
+    """
+    extract(corpus, output, options, top, hide_keywords, min_weight)

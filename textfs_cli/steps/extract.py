@@ -1,0 +1,120 @@
+"""`textfs extract`: a corpus to a folder of keywords, features and counts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from textfs_cli.core.corpus import Corpus, Entry
+from textfs_cli.core.errors import InputError, OptionError
+from textfs_cli.core.messages import counted, log
+from textfs_cli.core.parallel import Workers
+from textfs_cli.features.four_layer import four_layer_features
+from textfs_cli.features.keywords import Keyword, extract_keywords
+from textfs_cli.features.literature import Pair, TermCount, count_keywords, count_pairs, term_names
+from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.steps.loading import load_corpus
+from textfs_cli.store.atomic import is_stream, together
+from textfs_cli.store.csv_files import write_csv
+from textfs_cli.store.provenance import Provenance, write_fitted_csv
+
+_KEYWORD_COLUMNS = ("doc", "label", "rank", "term", "score", "layer")
+_DOCUMENT_COLUMNS = ("doc", "label", "status", "note", "year", "title", "author_keywords", "abstract")
+
+
+class Feature(NamedTuple):
+    """A row of features.csv."""
+
+    rank: int
+    term: str
+    score: float
+    layer: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """All that one run finds.
+
+    `corpus` is what the methods saw, and `keywords` has a list for each of its entries. `listing` is the
+    catalogue as read, with the authors' keywords even if hidden. `pairs` has all of `min_weight` or more.
+    """
+
+    corpus: Corpus
+    listing: list[Entry]
+    top: int
+    hide_keywords: bool
+    keywords: list[list[Keyword]]
+    features: list[Feature]
+    counts: list[TermCount]
+    pairs: list[Pair]
+    min_weight: int
+
+
+def extract(
+    source: Path,
+    folder: Path,
+    options: CorpusOptions,
+    top: int = 10,
+    hide_keywords: bool = False,
+    min_weight: int | None = None,
+) -> Extraction:
+    if is_stream(folder):
+        raise OptionError("extract writes several files; give -o a folder")
+    if folder.is_file():
+        raise InputError(f"cannot write into {folder}: it is a file; name a folder")
+    found = _analyse(load_corpus(source, options), top, hide_keywords, min_weight, options.workers)
+    provenance = Provenance.of(found.corpus, method="four-layer", top=top, hide_keywords=hide_keywords)
+    with together():
+        write_csv(folder / "documents.csv", _DOCUMENT_COLUMNS, map(_document_row, found.listing))
+        write_fitted_csv(folder / "features.csv", Feature._fields, found.features, provenance)
+        write_csv(folder / "terms.csv", TermCount._fields, found.counts)
+        write_csv(folder / "cooccurrence.csv", Pair._fields, found.pairs)
+        write_csv(folder / "keywords.csv", _KEYWORD_COLUMNS, _keyword_rows(found))
+    _summarise(found, folder)
+    return found
+
+
+def _analyse(
+    read: Corpus, top: int, hide_keywords: bool, min_weight: int | None, workers: Workers
+) -> Extraction:
+    corpus = read.without_keywords() if hide_keywords else read
+    keywords = extract_keywords(corpus, top, workers)
+    columns, *others = four_layer_features(corpus, workers=workers)
+    rows = zip(corpus.written(columns), *(values.tolist() for values in others), strict=True)
+    features = [Feature(rank, *row) for rank, row in enumerate(rows, 1)]
+    names = term_names(keywords)
+    counts = count_keywords(corpus.entries, keywords, names)
+    pairs, min_weight = count_pairs(keywords, names, min_weight)
+    return Extraction(corpus, read.listing, top, hide_keywords, keywords, features, counts, pairs, min_weight)
+
+
+def _document_row(entry: Entry) -> tuple[str, ...]:
+    status, keywords = "skipped" if entry.skipped else "ok", ";".join(entry.keywords)
+    return entry.id, entry.label, status, entry.note, entry.year, entry.title, keywords, entry.abstract
+
+
+def _keyword_rows(found: Extraction) -> Iterator[tuple[object, ...]]:
+    for entry, keywords in zip(found.corpus.entries, found.keywords, strict=True):
+        for rank, keyword in enumerate(keywords, 1):
+            yield entry.id, entry.label, rank, keyword.term, keyword.score, keyword.layer
+
+
+def _summarise(found: Extraction, folder: Path) -> None:
+    log.info(
+        "Found author keywords in %s%s and an abstract in %s",
+        counted(sum(bool(entry.keywords) for entry in found.listing), "document"),
+        " (hidden)" if found.hide_keywords else "",
+        f"{sum(bool(entry.abstract) for entry in found.listing):,}",
+    )
+    lists = zip(found.corpus.entries, found.keywords, strict=True)
+    if empty := [entry.id for entry, keywords in lists if not keywords]:
+        log.warning("No word could be a keyword in %s, such as %s", counted(len(empty), "document"), empty[0])
+    log.info(
+        "Wrote %s, %s and %s of keywords%s to %s",
+        counted(sum(map(len, found.keywords)), "keyword"),
+        counted(len(found.features), "feature"),
+        counted(len(found.pairs), "pair"),
+        f" (those in {found.min_weight} documents or more; see --min-weight)" if found.min_weight > 1 else "",
+        folder,
+    )
