@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from textfs_cli.cli.method_options import FEATURES, WEIGHTING
+from textfs_cli.cli.options import PATH, corpus_options, output_option
+from textfs_cli.core.errors import OptionError
+from textfs_cli.core.methods import option_defaults
+from textfs_cli.models.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
+from textfs_cli.models.neighbours import VOTES
+from textfs_cli.steps.classify import classify, classify_with_model
+from textfs_cli.steps.corpus_options import CorpusOptions
+
+
+def _default(classifier: str, option: str) -> str:
+    return f"  [default: {option_defaults(CLASSIFIERS[classifier])[option]}]"
+
+
+@click.command()
+@click.option("--train", type=PATH, metavar="CORPUS", help="The labelled documents to learn from.")
+@click.option("--model", type=PATH, metavar="FILE", help="A saved model, in place of --train.")
+@click.option("--test", type=PATH, required=True, metavar="CORPUS", help="The documents to label.")
+@output_option("The predictions, a .csv file, or - for standard output.")
+@FEATURES
+@click.option("--projection", type=PATH, metavar="FILE", help="From `project`; it brings its own features.")
+@click.option(
+    "--classifier",
+    type=click.Choice(list(CLASSIFIERS)),
+    help=f"The classifier.  [default: {DEFAULT_CLASSIFIER}]",
+)
+@click.option("--save-model", type=PATH, metavar="FILE", help="Keep the trained model, an .npz file.")
+@WEIGHTING
+@click.option(
+    "-k", "--k", type=click.IntRange(1), metavar="N", help="kNN: neighbours." + _default("knn", "k")
+)
+@click.option(
+    "--vote",
+    type=click.Choice(VOTES),
+    help="kNN: a neighbour votes 1 / distance, 1, or more for a small class." + _default("knn", "vote"),
+)
+@click.option("--cost", type=float, help="svm: the cost of errors, C." + _default("svm", "cost"))
+@click.option("--alpha", type=float, help="nb: smoothing." + _default("nb", "alpha"))
+@corpus_options
+def command(
+    train: Path | None, model: Path | None, test: Path, output: Path, options: CorpusOptions, **training: Any
+) -> None:
+    """Train a classifier, or load one, and label the test documents, with the terms that decided each.
+
+    \b
+      textfs classify --train train --test test -o predictions.csv --save-model model.npz
+      textfs classify --model model.npz --test new-papers -o labels.csv
+      textfs classify --train train --test test --features chi.csv --classifier knn -o chi.pred.csv
+    """
+    given = [f"--{name.replace('_', '-')}" for name, value in training.items() if value not in (None, ())]
+    if train and not model:
+        classify(train, test, output, options, **training)
+    elif train or not model:
+        raise OptionError("give either --train or --model")
+    elif given:
+        raise OptionError(f"{model} is already trained; leave out {' and '.join(given)}, or use --train")
+    else:
+        classify_with_model(model, test, output, options)

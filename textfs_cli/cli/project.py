@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from textfs_cli.cli.method_options import FEATURES, WEIGHTING
+from textfs_cli.cli.options import PATH, corpus_options, output_option
+from textfs_cli.features.projections import BETA1, BETA2, DIMS, PROJECTIONS, SHRINKAGE
+from textfs_cli.models.space import DEFAULT_PROJECTION
+from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.steps.project import project
+
+
+@click.command()
+@click.argument("corpus", type=PATH)
+@output_option("The projection, an .npz file.")
+@FEATURES
+@click.option(
+    "--method", type=click.Choice(list(PROJECTIONS)), default=DEFAULT_PROJECTION, help="The projection."
+)
+@click.option(
+    "--dims",
+    type=click.IntRange(1),
+    metavar="N",
+    help=f"Dimensions.  [default: {DIMS}, or as many as the data allows]",
+)
+@click.option(
+    "--beta1", type=float, help=f"scatter: weight of the scatter between classes.  [default: {BETA1:g}]"
+)
+@click.option(
+    "--beta2", type=float, help=f"scatter: weight of the scatter within classes.  [default: {BETA2:g}]"
+)
+@click.option("--shrinkage", type=float, help=f"lda: shrinkage of that scatter.  [default: {SHRINKAGE:g}]")
+@WEIGHTING
+@corpus_options
+def command(corpus: Path, output: Path, options: CorpusOptions, **settings: Any) -> None:
+    """Fit a projection of CORPUS's weighted terms onto a few dimensions, for `classify --projection`.
+
+    \b
+      textfs project train.parquet --features chi.csv --method scatter --dims 70 -o scatter.npz
+      textfs project train.parquet --method lsa --dims 100 -o lsa.npz
+    """
+    project(corpus, output, options, **{name: value for name, value in settings.items() if value is not None})

@@ -1,0 +1,81 @@
+"""A corpus counted once: all that selectors and classifiers need of it, small enough to send to a worker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+
+from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.document import LAYERS, PARTS
+from textfs_cli.core.parallel import Workers
+from textfs_cli.text.counting import count_phrases, count_terms
+
+# The stretches of a paper that are counted apart: all of it, and its title and keywords.
+BLOCKS = (PARTS, LAYERS[1])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Counts:
+    """How often each of `keys` occurs: as a run of tokens if they were `listed`, or else as a single token.
+
+    `blocks` has a matrix for each of `BLOCKS`, with a row per distinct text. `rows` gives each document's
+    row there, and `labels` its label.
+    """
+
+    keys: list[str]
+    listed: bool
+    blocks: tuple[csr_array, ...]
+    rows: NDArray[np.intp]
+    labels: NDArray[np.str_]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def matrix(self, block: int = 0) -> csr_array:
+        """A new float32 matrix, (documents, keys)."""
+        return self.blocks[block][self.rows]
+
+    def subset(self, documents: ArrayLike | slice) -> Self:
+        """Some documents, such as a fold, given as numbers or as a mask. Nothing is copied."""
+        chosen = documents if isinstance(documents, slice) else np.asarray(documents)
+        return replace(self, rows=self.rows[chosen], labels=self.labels[chosen])
+
+    def distinct(self) -> tuple[Self, NDArray[np.intp]]:
+        """One of each text and label, in an order that ignores file names, and each document's place."""
+        classes = np.unique(self.labels, return_inverse=True)[1]
+        _, firsts, places = np.unique(self.rows * len(self) + classes, return_index=True, return_inverse=True)
+        return self.subset(firsts), places
+
+    def restricted(self, keys: list[str]) -> Self:
+        """The columns of the distinct `keys`, in their order. One that was not counted is empty."""
+        if keys == self.keys:
+            return self
+        known = {key: column for column, key in enumerate(self.keys)}
+        columns = np.array([known.get(key, -1) for key in keys], np.intp)
+        return replace(self, keys=keys, blocks=tuple(_take_columns(block, columns) for block in self.blocks))
+
+
+def _take_columns(matrix: csr_array, columns: NDArray[np.intp]) -> csr_array:
+    rows, width = matrix.shape
+    taken = csr_array((matrix.data, matrix.indices, matrix.indptr), shape=(rows, width + 1))[:, columns]
+    taken.sort_indices()
+    return taken
+
+
+def count(corpus: Corpus, keys: Sequence[str] | None = None, workers: Workers | None = None) -> Counts:
+    """Count the words and phrases of a feature list, or else every one of `corpus.terms`."""
+    # Metadata can give copies different titles and keywords.
+    identities = [(entry.fingerprint, entry.title, entry.keywords) for entry in corpus.entries]
+    numbers = {identity: number for number, identity in enumerate(sorted(set(identities)))}
+    rows = np.array([numbers[identity] for identity in identities], np.intp)
+    firsts = np.unique(rows, return_index=True)[1]
+    texts = corpus.subset(firsts)
+    if keys is None:
+        blocks = tuple(count_terms(texts, parts, workers=workers) for parts in BLOCKS)
+        return Counts(corpus.terms, False, blocks, rows, corpus.labels)
+    ordered = sorted(set(keys))
+    blocks = tuple(count_phrases(texts, ordered, parts, workers) for parts in BLOCKS)
+    return Counts(ordered, True, blocks, rows, corpus.labels)

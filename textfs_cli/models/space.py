@@ -1,0 +1,77 @@
+"""The space that documents are classified in: which terms, how they are weighted, and any projection."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from textfs_cli.core.errors import InputError
+from textfs_cli.core.methods import settle_options
+from textfs_cli.features.counts import Counts
+from textfs_cli.features.projections import PROJECTIONS, Projection
+from textfs_cli.models.weighting import DEFAULT_WEIGHTING, Weighting, fit_weighting
+
+DEFAULT_PROJECTION = "scatter"
+UNSUPERVISED_PROJECTIONS = frozenset({"lsa", "pca", "fa"})
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Space:
+    """`keys` and `listed` are as in `Counts`."""
+
+    keys: list[str]
+    listed: bool
+    weighting: Weighting
+    projection: Projection | None = None
+
+    def vectors(self, counts: Counts) -> csr_array:
+        """Weighted terms, before any projection. A document with no known term has an empty row."""
+        counts = counts.restricted(self.keys)
+        return self.weighting.vectors([counts.matrix(block) for block in range(len(counts.blocks))])
+
+
+class Examples(NamedTuple):
+    """Distinct training documents: their vectors, their places in `labels`, and how often each was given."""
+
+    vectors: csr_array
+    classes: NDArray[np.intp]
+    copies: NDArray[np.float32]
+    labels: NDArray[np.str_]
+
+
+def examples(space: Space, counts: Counts) -> Examples:
+    """The documents that hold a known term. The others say nothing, yet would be near every document."""
+    distinct, places = counts.distinct()
+    vectors = space.vectors(distinct)
+    kept = np.flatnonzero(np.diff(vectors.indptr))
+    if not len(kept):
+        raise InputError("no training document holds any of the terms; choose other features")
+    labels, classes = np.unique(distinct.labels[kept], return_inverse=True)
+    copies = np.bincount(places)[kept].astype(np.float32)
+    return Examples(vectors if len(kept) == len(distinct) else vectors[kept], classes, copies, labels)
+
+
+def fit_space(counts: Counts, weighting: str = DEFAULT_WEIGHTING) -> Space:
+    distinct, places = counts.distinct()
+    blocks = [distinct.matrix(block) for block in range(len(counts.blocks))]
+    classes = np.unique(distinct.labels, return_inverse=True)[1]
+    copies = np.bincount(places).astype(np.float32)
+    return Space(counts.keys, counts.listed, fit_weighting(blocks, classes, copies, weighting))
+
+
+def fit_projection(
+    counts: Counts,
+    method: str = DEFAULT_PROJECTION,
+    dims: int | None = None,
+    weighting: str = DEFAULT_WEIGHTING,
+    **options: Any,
+) -> Space:
+    options = settle_options(PROJECTIONS, method, "projection", options)
+    space = fit_space(counts, weighting)
+    vectors, classes, copies, _ = examples(space, counts)
+    rows = np.repeat(np.arange(len(copies)), copies.astype(np.intp))
+    axes, offset = PROJECTIONS[method](vectors[rows], classes[rows], dims, **options)
+    # Single precision halves the file, and hides last bits that differ between processors.
+    return replace(space, projection=Projection(axes.astype(np.float32), offset.astype(np.float32)))

@@ -1,0 +1,40 @@
+"""The table that `classify` writes."""
+
+from collections.abc import Iterator, Mapping, Set
+
+import numpy as np
+
+from textfs_cli.core.corpus import Corpus
+from textfs_cli.models.classifiers import Model, Predictions
+
+COLUMNS = ("doc", "label", "predicted", "score", "seen_in_training", "deciding_terms", "copy_of")
+
+
+def prediction_rows(
+    test: Corpus, model: Model, predictions: Predictions, seen: Set[str], written: Mapping[str, str]
+) -> Iterator[tuple[object, ...]]:
+    """A row for every document of `test`, skipped ones too.
+
+    `seen` has the fingerprints of the training documents, and `written` the spelling of listed features.
+    """
+    places = np.setdiff1d(predictions.terms, [-1]).tolist()
+    keys = [model.space.keys[place] for place in places]
+    spelt = [written[key] for key in keys] if model.space.listed else test.written(test.find_terms(keys))
+    names = dict(zip(places, spelt, strict=True))
+    answers = zip(*(column.tolist() for column in predictions), strict=True)
+    firsts: dict[str, str] = {}
+    for entry in test.listing:
+        if entry.skipped:
+            yield entry.id, entry.label, "", "", 0, "", ""
+            continue
+        label, score, terms = next(answers)
+        first = firsts.setdefault(entry.fingerprint, entry.id)
+        yield (
+            entry.id,
+            entry.label,
+            label,
+            round(score, 4) if label else "",
+            int(entry.fingerprint in seen),
+            ";".join(names[term] for term in terms if term >= 0),
+            first if first != entry.id else "",
+        )

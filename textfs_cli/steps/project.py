@@ -1,0 +1,42 @@
+"""`textfs project`: fit a projection, for `classify` to use."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from textfs_cli.core.messages import counted, log
+from textfs_cli.core.methods import settle_options
+from textfs_cli.features.projections import PROJECTIONS
+from textfs_cli.models.space import DEFAULT_PROJECTION, UNSUPERVISED_PROJECTIONS, fit_projection
+from textfs_cli.models.weighting import DEFAULT_WEIGHTING
+from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.steps.feature_lists import count_features, read_feature_files
+from textfs_cli.steps.loading import labelled, load_corpus
+from textfs_cli.store.projection_file import Origin, write_projection
+from textfs_cli.store.provenance import Provenance
+
+
+def project(
+    source: Path,
+    target: Path,
+    options: CorpusOptions,
+    features: Sequence[Path] = (),
+    method: str = DEFAULT_PROJECTION,
+    dims: int | None = None,
+    weighting: str = DEFAULT_WEIGHTING,
+    **method_options: Any,
+) -> None:
+    settings = settle_options(PROJECTIONS, method, "projection", method_options)
+    files = read_feature_files(features, options.encoding)
+    corpus = load_corpus(source, options)
+    if method not in UNSUPERVISED_PROJECTIONS:
+        corpus = labelled(corpus, f"the projection {method}")
+    counts, written = count_features(files, corpus, options.workers)
+    space = fit_projection(counts, method, dims, weighting, **settings)
+    assert space.projection
+    dims = len(space.projection.offset)
+    provenance = Provenance.of(corpus, method=method, dims=dims, weighting=weighting, **settings)
+    earlier = [dict(file.provenance.documents) for file in files if file.provenance]
+    write_projection(target, space, Origin(provenance, written, earlier))
+    shape = f"{counted(space.weighting.term_count, 'term')} onto {counted(dims, 'dimension')}"
+    log.info("Wrote a %s projection of %s to %s", method, shape, target)

@@ -1,0 +1,32 @@
+"""`textfs select`: a corpus's best terms, as a table."""
+
+from pathlib import Path
+from typing import Any
+
+from textfs_cli.core.messages import counted, log
+from textfs_cli.core.methods import settle_options
+from textfs_cli.features.selectors import DEFAULT_SELECTOR, NEEDS_NO_LABELS, SELECTORS, select_terms
+from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.steps.loading import labelled, load_corpus
+from textfs_cli.store.provenance import Provenance, write_fitted_csv
+
+COLUMNS = ("rank", "term", "score", "label")
+
+
+def select(
+    source: Path,
+    target: Path,
+    options: CorpusOptions,
+    method: str = DEFAULT_SELECTOR,
+    top: int | None = None,
+    **method_options: Any,
+) -> None:
+    settings = settle_options(SELECTORS, method, "selector", method_options)
+    corpus = load_corpus(source, options)
+    if method not in NEEDS_NO_LABELS:
+        corpus = labelled(corpus, f"the selector {method}")
+    _, terms, scores, labels = select_terms(corpus, method, top, workers=options.workers, **settings)
+    rows = zip(range(1, len(terms) + 1), terms, scores, labels, strict=True)
+    write_fitted_csv(target, COLUMNS, rows, Provenance.of(corpus, method=method, top=top, **settings))
+    fewer = f", all that it has of the {top:,} asked for" if top and len(terms) < top else ""
+    log.info("Wrote %s chosen by %s to %s%s", counted(len(terms), "term"), method, target, fewer)

@@ -1,0 +1,49 @@
+"""The file of a projection: its terms, their weights, its axes, and what it was fitted on."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from textfs_cli.features.projections import Projection
+from textfs_cli.models.space import Space
+from textfs_cli.models.weighting import Weighting
+from textfs_cli.store.arrays import Arrays, reading_arrays, write_arrays
+from textfs_cli.store.provenance import Provenance
+
+
+class Origin(NamedTuple):
+    """Where a projection or model comes from.
+
+    `written` has each key of a feature list as the list spells it. `earlier` has, for each fitted file that
+    went into this one, the fingerprints of its training documents by id.
+    """
+
+    provenance: Provenance
+    written: dict[str, str]
+    earlier: list[dict[str, str]]
+
+
+def pack_space(space: Space, origin: Origin, kind: str) -> tuple[dict[str, Any], Arrays]:
+    header = origin.provenance.to_header(kind) | {"written": origin.written, "earlier": origin.earlier}
+    arrays = {f"weighting_{name}": array for name, array in asdict(space.weighting).items()}
+    if space.projection:
+        arrays |= space.projection._asdict()
+    return header | {"listed": space.listed, "keys": space.keys}, arrays
+
+
+def unpack_space(path: Path, header: dict[str, Any], arrays: Arrays) -> tuple[Space, Origin]:
+    weighting = Weighting(*(arrays[f"weighting_{name}"] for name in Weighting.__annotations__))
+    projection = Projection(arrays["axes"], arrays["offset"]) if "axes" in arrays else None
+    origin = Origin(
+        Provenance.from_header(path, header, header["kind"]), header["written"], header["earlier"]
+    )
+    return Space(header["keys"], header["listed"], weighting, projection), origin
+
+
+def write_projection(path: Path, space: Space, origin: Origin) -> None:
+    write_arrays(path, *pack_space(space, origin, "projection"))
+
+
+def read_projection(path: Path) -> tuple[Space, Origin]:
+    with reading_arrays(path, "projection") as (header, arrays):
+        return unpack_space(path, header, arrays)
