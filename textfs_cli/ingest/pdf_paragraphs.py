@@ -108,20 +108,19 @@ def _join_keyword_column(column: list[Line]) -> list[Line]:
     for start, label in enumerate(column):
         if not KEYWORDS_LABEL.fullmatch(label.text):
             continue
-        end = start + 1
-        while (
-            end < len(column)
-            and column[end].y - column[end - 1].y < (3 if end == start + 1 else 1.9) * label.size
-        ):
-            end += 1
-        entries = [line.text for line in column[start + 1 : end]]
-        if len(entries) > 1 and not any(
-            re.search("[;；,，·、]", entry) or len(entry) > 60 for entry in entries
-        ):
+        entries: list[str] = []
+        for above, line in pairwise(column[start:]):
+            opens_next = (
+                INTRODUCTION.search(line.text) or FRONT_LABEL.match(line.text) or FIELD.match(line.text)
+            )
+            if opens_next or line.y - above.y > (1.9 if entries else 3) * label.size:
+                break
+            entries.append(line.text)
+        if len(entries) > 1 and not any(re.search("[;；,，·、。]|.{61}", entry) for entry in entries):
             capitalised = entries[0][0].isupper()
             listed = "".join((" " if capitalised and entry.islower() else "; ") + entry for entry in entries)
             joined = label._replace(text=f"{label.text.rstrip(':： ')}: {listed[2:]}")
-            return [*column[:start], joined, *column[end:]]
+            return [*column[:start], joined, *column[start + 1 + len(entries) :]]
     return column
 
 
