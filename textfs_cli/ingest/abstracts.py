@@ -3,14 +3,15 @@
 import re
 from dataclasses import replace
 
-from textfs_cli.ingest.labels import Block, Kind
+from textfs_cli.ingest.labels import Block
 from textfs_cli.text.lines import SENTENCE_ENDS, has_han, is_chinese, runs_on
 
 _LONGEST = 12_000  # characters; a thesis has pages of it
 _STEP = re.compile(
     r"[【\[]?(?:目的|方法|结果|结论|(?:Background|Objective|Purpose|Aim|Method|Result|Conclusion)s?)[:：】\]\s]"
 )
-_FRONT_MATTER = (Kind.ABSTRACT, Kind.CATALOGUE, Kind.TEXT, Kind.CONTENTS, Kind.INTRODUCTION)
+_PADDING = "#:： \n\u3000"
+_FRONT_MATTER = ("abstract", "catalogue", "text", "contents", "introduction")
 
 
 def take_abstract(block: Block, following: Block | None) -> tuple[str, str]:
@@ -43,16 +44,21 @@ def take_abstract(block: Block, following: Block | None) -> tuple[str, str]:
 
 
 def join_steps(blocks: list[Block]) -> list[Block]:
-    """Merge an abstract whose steps have headings of their own, from Background to Conclusions."""
-    start = next((index for index, block in enumerate(blocks) if block.kind is Kind.ABSTRACT), 0)
-    if not start or blocks[start].text.strip():
+    """Merge the steps of an abstract, from its aim to its conclusions, where they look like sections."""
+    start = next((index for index, block in enumerate(blocks) if block.kind == "abstract"), 0)
+    later = blocks[start + 1 : start + 7] if start else []
+    count = next((count for count, block in enumerate(later, 1) if block.kind == "conclusion"), 0)
+    if not count or any(step.number for step in later[:count]):
         return blocks
-    steps = blocks[start + 1 : start + 7]
-    count = next((count for count, step in enumerate(steps, 1) if step.kind is Kind.CONCLUSION), 0)
-    if any(step.number for step in steps[:count]):
+    abstract, steps = blocks[start], later[:count]
+    is_structured = steps[0].kind == "stock heading" or _STEP.search(abstract.text, 0, 500)
+    if not abstract.text.strip() and count > 1:
+        text = "".join(f"\n{step.label.strip(_PADDING)}: {step.text.strip()}" for step in steps)
+    elif is_structured and not any(step.stands_alone or step.kind == "introduction" for step in steps):
+        text = abstract.text + "".join(step.label + step.text for step in steps)
+    else:
         return blocks
-    text = "".join(f"\n{step.name.title()}: {step.text.strip()}" for step in steps[:count])
-    return [*blocks[:start], replace(blocks[start], text=text), *blocks[start + 1 + count :]]
+    return [*blocks[:start], replace(abstract, text=text), *blocks[start + 1 + count :]]
 
 
 def _closes(block: Block, following: Block) -> bool:

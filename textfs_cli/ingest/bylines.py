@@ -56,10 +56,10 @@ def skip_bylines(text: str, chinese: bool) -> str:
 
 
 def has_address(text: str) -> bool:
-    """Whether the lines under a title give a postal or e-mail address, as a paper's do and a story's do not."""
+    """Whether a line under the title gives a Chinese workplace and postcode, as a paper's does."""
     lines = [line for line in map(str.strip, text[:600].split("\n")) if line][1:5]
     return any(
-        _INSTITUTION(line) and (_POSTCODE(line) or _E_MAIL(line)) and not _SENTENCE(line) for line in lines
+        _POSTCODE(line) and has_han(line) and _INSTITUTION(line) and not _SENTENCE(line) for line in lines
     )
 
 

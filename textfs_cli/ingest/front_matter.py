@@ -24,6 +24,7 @@ _PUBLISHER = re.compile(
     r"|(?:密级|学号|编号|学校代码|单位代码|journalof|proceedingsof|ieeetrans|acmtrans|arxiv:|issn|https?://).*"
 )
 _NOTE_ON_TITLE = re.compile(r"（注：.{0,300}?[。.]）|(?:[*∗†①②☆]{1,3}|(?<=[^\x00-\x7f])\d\)|\[[\d*]\])$")
+_NOT_IN_TITLE = re.compile("[。，]|[.：]$|课题组$")
 _DANGLING = (
     "的",
     "与",
@@ -133,7 +134,7 @@ def _is_prose(line: str) -> bool:
         return False
     if has_han(line):
         return line.count("的") > 1 and ("，" in line or "," in line)
-    return sum(map(str.islower, line.split())) > (6 if line[-1] == "." else 12) and not is_byline(line)
+    return sum(map(str.islower, line.split())) > (4 if line[-1] == "." else 7) and not is_byline(line)
 
 
 def _read_masthead(lines: list[str], is_paper: bool) -> tuple[int, str]:
@@ -203,14 +204,16 @@ def _paper_title_lines(lines: list[str]) -> int:
     if _columns(lines[0]) > 2 * _LONGEST_TITLE or "。" in lines[0]:
         return 0
     length, chinese = 1, has_han(lines[0])
-    for line in map(str.strip, lines[1:4]):
-        if not line or has_han(line) != chinese or _columns(line) > _LONGEST_TITLE:
+    for index, line in enumerate(map(str.strip, lines[1:5]), 1):
+        last = lines[length - 1].rstrip().lower()
+        is_unfinished = last.endswith(_DANGLING) or line.startswith("—")
+        if not line:
+            continue
+        if has_han(line) != chinese or _columns(line) > _LONGEST_TITLE or _NOT_IN_TITLE.search(line):
             break
-        if "。" in line or "，" in line or line[-1] in ".：" or lines[length - 1].rstrip()[-1] == "*":
+        if not is_unfinished and (index > length or last[-1] == "*" or is_byline(line)):
             break
-        if is_byline(line) and not lines[length - 1].rstrip().lower().endswith(_DANGLING):
-            break
-        length += 1
+        length = index + 1
     return length
 
 

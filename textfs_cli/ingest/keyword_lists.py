@@ -1,6 +1,7 @@
 """Authors' keyword lists, in the spellings that journals and databases give them."""
 
 import re
+from itertools import pairwise
 
 from textfs_cli.text.lines import HAN, has_han, unwrap
 
@@ -16,11 +17,13 @@ _SEPARATORS = [
 _SLIP = re.compile(rf"(?<=[{HAN}]{{2}})(?:[,，] ?|\u3000)(?=[{HAN}]{{2}})")
 # A translation of the whole list, typed straight after its last keyword.
 _TRANSLATION = re.compile(rf"(?<=[{HAN}》”）])\s?[A-Za-z][a-z]{{2}}[^{HAN}]*+$")
+_COLUMN = re.compile(r"[^\n。.;；]{1,45}(?:\n\n?[^\n。.;；，]{1,45}(?![^\n])){1,9}")
+_CLAUSE = re.compile(f"[{HAN}]{{16}}|[是了]")
 _BRACKETED = re.compile(r"[（(《][^（()）《》]{1,80}[)）》]")
 _LETTER = re.compile(r"[^\W_]")
 _MOST_LINES = 6
 _LONGEST_LIST = 500
-_EDGES = " \u3000\t。．,，;；:：、/·*+▲■"
+_EDGES = " \u3000\t。．,，;；:：、/·*▲■"
 
 
 def split_keywords(text: str) -> tuple[str, ...]:
@@ -31,35 +34,46 @@ def split_keywords(text: str) -> tuple[str, ...]:
     """
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     # With no separator in sight, the list has a keyword to a line.
-    pieces = _split(_join(lines)) if any(map(_separator, lines)) or len(lines) < 2 else lines
+    pieces = _split(_join(text)) if any(map(_separator, lines)) or len(lines) < 2 else lines
     keywords = (_trim(unwrap(piece)) for piece in pieces)
     return tuple(dict.fromkeys(keyword for keyword in keywords if _LETTER.search(keyword)))
 
 
-def take_list(label: str, text: str, above: str) -> tuple[str, str]:
-    """The list that follows a label, and the text after it. The lines `above` show how wide the page is."""
+def take_list(label: str, text: str, *, above: str, is_whole: bool) -> tuple[str, str]:
+    """The list that follows a label, and the text after it.
+
+    The lines `above` show how wide the page is. It `is_whole` if it is a field of a record.
+    """
+    if is_whole and len(text) < _LONGEST_LIST:
+        return _without_translation(_join(text)), ""
     if text.startswith("\n"):
         text, label = text.lstrip(), ""
-    *lines, _ = (text + "\n").split("\n", _MOST_LINES)
+    lines = text.split("\n", _MOST_LINES)[:_MOST_LINES]
+    if not label and (column := _read_column(text)):
+        return ";".join(column.split("\n")), text[len(column) :]
+    width = max(map(len, above[-400:].split("\n")[-3:]))
     end = 1
-    if len(lines) > 1:
-        width = max(map(len, above[-400:].split("\n")[-3:]))
-        while end < len(lines) and _goes_on(
-            (label.strip() if end == 1 else "") + lines[end - 1], lines[end], width
-        ):
-            end += 1
+    for line, following in pairwise([label.strip() + lines[0], *lines[1:]]):
+        if not _goes_on(line.strip(), following.strip(), width):
+            break
+        end += 1
     words = "\n".join(lines[:end])
     stop = words.find("。") + 1
     if stop and words[stop:].strip():
         words = words[:stop]
     if len(words) > _LONGEST_LIST or (stop and not label and not _separator(words.replace("，", ""))):
         return "", "\n" + text
-    joined = _join([line for line in map(str.strip, words.split("\n")) if line])
-    return _without_translation(joined), text[len(words) :]
+    rest = text[len(words) :]
+    return _without_translation(_join(words)), rest if rest[:1] in ("\n", "") else "\n" + rest.lstrip(" ")
+
+
+def _read_column(text: str) -> str:
+    """The lines of a list that has one keyword to a line, as Elsevier prints it."""
+    found = _COLUMN.match(text)
+    return found[0] if found and not _separator(found[0].partition("\n")[0]) else ""
 
 
 def _goes_on(line: str, following: str, width: int) -> bool:
-    line, following = line.strip(), following.strip()
     if (
         not (line and following)
         or line[-1] in "。."
@@ -67,17 +81,20 @@ def _goes_on(line: str, following: str, width: int) -> bool:
         or len(following) > len(line) + 20
     ):
         return False
-    if has_han(line) != has_han(following) and not re.search("[;；]", following):
+    if has_han(following) and (not has_han(line) or _CLAUSE.search(following)):
         return False
-    is_list = bool(re.search("[;；]", following)) and bool(re.search("[;；]", line))
+    is_list = all(";" in each or "；" in each for each in (line, following))
+    if has_han(line) and not has_han(following) and not is_list:
+        return False
     if line[-1] in ";；,，、/-":
         return is_list or len(following) < (60 if following.isascii() else 20)
     is_full = len(line) >= max(0.8 * width, 20) and width < 150
     return is_list or (is_full and len(following) < len(line) * 0.7 and following[-1] != "。")
 
 
-def _join(lines: list[str]) -> str:
+def _join(text: str) -> str:
     """Join the lines of a wrapped list, keeping the gaps that separate its keywords."""
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
     pieces = []
     for line, following in zip(lines, [*lines[1:], " "], strict=False):
         if line[-1] == "-" and following[0].islower():
@@ -129,4 +146,4 @@ def _without_translation(words: str) -> str:
 
 
 def _trim(keyword: str) -> str:
-    return keyword.strip(_EDGES).rstrip(". ")
+    return keyword.strip(_EDGES).lstrip("+ ").rstrip(". ")

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from textfs_cli.ingest.bylines import drop_closing_credits
-from textfs_cli.ingest.labels import Block, Kind
+from textfs_cli.ingest.labels import Block
 from textfs_cli.text.lines import unwrap
 
 _NUMERALS = (
@@ -32,8 +32,8 @@ def divide(sections: list[Block], is_paper: bool, keep_spaces: bool) -> tuple[st
         _join(part, keep_spaces)
         for part in (sections[opening.start : opening.stop], middle, sections[closing.start : closing.stop])
     )
-    if not body and introduction.count("\n") > 3:  # no heading marks the end of the introduction
-        body, introduction = introduction, ""
+    if not body:
+        introduction, body = _end_introduction(introduction)
     if is_paper:
         body, conclusion = drop_closing_credits(body), drop_closing_credits(conclusion)
 
@@ -50,7 +50,7 @@ def divide(sections: list[Block], is_paper: bool, keep_spaces: bool) -> tuple[st
 
 def _join(sections: list[Block], keep_spaces: bool) -> str:
     # A heading that names the subject stays. One that any paper could have is in no part.
-    texts = [f"{each.label}\n{each.text}" if each.kind is Kind.HEADING else each.text for each in sections]
+    texts = [f"{each.label}\n{each.text}" if each.kind == "heading" else each.text for each in sections]
     return unwrap("\n\n".join(texts), keep_spaces) if texts else ""
 
 
@@ -59,7 +59,7 @@ def _find_introduction(sections: list[Block]) -> range:
     total = sum(len(section.text) for section in sections)
     before = 0
     for index, section in enumerate(sections):
-        if section.kind is Kind.INTRODUCTION:
+        if section.kind == "introduction":
             return range(index, _find_successor(sections, index, section.number) or index + 1)
         before += len(section.text)
         if index and before > total / 3:
@@ -70,17 +70,17 @@ def _find_introduction(sections: list[Block]) -> range:
 
 def _find_conclusion(sections: list[Block]) -> range:
     """The last section that concludes, if little follows it; or else a closing discussion."""
-    for kind in (Kind.CONCLUSION, Kind.DISCUSSION):
-        start = max((index for index, section in enumerate(sections) if section.kind is kind), default=0)
+    for kind in ("conclusion", "discussion"):
+        start = max((index for index, section in enumerate(sections) if section.kind == kind), default=0)
         if not start:
             continue
         # Numbered findings look like headings, so a number must be the next of the paper's own to end it.
         number = next((section.number for section in sections[start::-1] if section.number), "")
         unnumbered = (i for i in range(start + 1, len(sections)) if sections[i].number[:1] in ("", "第", "C"))
         end = min(_find_successor(sections, start, number) or len(sections), next(unnumbered, len(sections)))
-        after = sum(len(section.text) for section in sections[end:] if section.kind is not Kind.APPENDIX)
+        after = sum(len(section.text) for section in sections[end:] if section.kind != "appendix")
         if after <= sum(len(section.text) for section in sections) / 4:
-            is_outlook = sections[start].name == "展望" and sections[start - 1].kind is Kind.CONCLUSION
+            is_outlook = sections[start].name == "展望" and sections[start - 1].kind == "conclusion"
             return range(start - is_outlook, end)
     return range(0)
 
@@ -90,6 +90,14 @@ def _find_successor(sections: list[Block], start: int, number: str) -> int:
     wanted = _NUMERAL.sub(lambda numeral: _SUCCESSORS.get(numeral[0], "?"), number, count=1)
     later = range(start + 1, len(sections)) if number else ()
     return next((index for index in later if sections[index].number == wanted), 0)
+
+
+def _end_introduction(text: str) -> tuple[str, str]:
+    """End an introduction that runs on to the conclusion: at a line like a heading, or else early."""
+    lines = text.split("\n")
+    headings = (index for index in range(1, len(lines) - 1) if not _is_paragraph(lines[index]))
+    end = next(headings, 1 if len(lines) > 4 else len(lines))
+    return "\n".join(lines[:end]), "\n".join(lines[end:])
 
 
 def _is_paragraph(line: str) -> bool:

@@ -7,7 +7,7 @@ from textfs_cli.ingest import front_matter
 from textfs_cli.ingest.abstracts import join_steps, take_abstract
 from textfs_cli.ingest.bylines import skip_bylines, skip_credits
 from textfs_cli.ingest.keyword_lists import split_keywords, take_list
-from textfs_cli.ingest.labels import Block, Kind, cut_blocks
+from textfs_cli.ingest.labels import Block, cut_blocks
 from textfs_cli.ingest.sections import divide
 from textfs_cli.text.lines import is_chinese, runs_on, unwrap
 
@@ -17,8 +17,8 @@ __all__ = ["parse_paper", "split_keywords"]
 _ISSUE_DATES = ("原刊期号", "出版日期", "文章编号", "日期", "文章日期", "答辩日期", "完成日期", "提交日期")
 _REVIEW_DATES = ("录用日期", "accepted", "收稿日期", "收稿", "received", "manuscriptreceived")
 _ARTICLE_YEAR = re.compile(r"[(（] ?\d{4} ?[)）]")
-_FIELDS = (Kind.CATALOGUE, Kind.NOTE, Kind.TITLE)
-_SIGNS_OF_A_PAPER = {Kind.ABSTRACT, Kind.INTRODUCTION, Kind.CONCLUSION, Kind.REFERENCES}
+_FIELDS = ("catalogue", "note", "title")
+_SIGNS_OF_A_PAPER = {"abstract", "introduction", "conclusion"}
 _LONGEST_COURTESY = 3000  # characters; after more, the text has gone on without a heading
 _LONGEST_FRONT = 1500
 
@@ -31,14 +31,18 @@ def parse_paper(text: str, *, title: str = "", keep_spaces: bool = False) -> Doc
     blocks, lists = _lift_keywords(cut_blocks(text))
     paper = _Paper(join_steps(blocks), keep_spaces)
     document = paper.read(" ".join(title.split("\n")).strip())
-    if not any(document.texts()):  # whatever it looked like, it is all that the file says
-        document.body = unwrap("".join(block.label + block.text for block in blocks), keep_spaces)
-    if lists:
-        ranked = sorted(lists, key=lambda pair: is_chinese(pair[0]) != paper.chinese)
-        own = (words for label, words in ranked if paper.chinese in (is_chinese(label), is_chinese(words)))
-        is_all = not any(document.texts())
-        document.keywords = split_keywords(next(own, lists[0][1] if is_all else ""))
+    document.keywords = _own_keywords(lists, paper.chinese, is_translated=bool(document.second_abstract))
+    if not (document.body or document.title or any(document.texts())):  # it is all that the file says
+        document.body = unwrap(text, keep_spaces)
     return document
+
+
+def _own_keywords(lists: list[tuple[str, str]], chinese: bool, *, is_translated: bool) -> tuple[str, ...]:
+    """The first list in the paper's language, by its label or else by its words."""
+    own = [words for label, words in lists if is_chinese(label) == chinese]
+    own += [words for _, words in lists if is_chinese(words) == chinese]
+    own += [words for _, words in lists if not is_translated]
+    return split_keywords(own[0]) if own else ()
 
 
 def _lift_keywords(blocks: list[Block]) -> tuple[list[Block], list[tuple[str, str]]]:
@@ -49,11 +53,12 @@ def _lift_keywords(blocks: list[Block]) -> tuple[list[Block], list[tuple[str, st
     kept: list[Block] = []
     after: dict[int, list[str]] = {}
     lists = []
-    for block in blocks:
-        if block.kind is not Kind.KEYWORDS:
+    for block, following in zip(blocks, [*blocks[1:], blocks[0]], strict=True):
+        if block.kind != "keywords":
             kept.append(block)
             continue
-        words, rest = take_list(block.label, block.text, above=kept[-1].text)
+        is_whole = block.label.lstrip().startswith("【") and following.kind == "text"
+        words, rest = take_list(block.label, block.text, above=kept[-1].text, is_whole=is_whole)
         after.setdefault(len(kept) - 1, []).append(rest)
         if words:
             lists.append((block.name, words))
@@ -74,7 +79,7 @@ class _Paper:
         self.fields: dict[str, str] = {}
         self.abstracts: dict[bool, str] = {}  # by whether it is in Chinese
         self.front: str | None = None  # what stands before an abstract that precedes all sections
-        self.sections = [Block(Kind.START, "")]
+        self.sections = [Block("start", "")]
         self.pieces: list[list[str]] = [[]]  # of each section's text
 
     def read(self, title: str) -> Document:
@@ -82,8 +87,8 @@ class _Paper:
         for section, pieces in zip(self.sections, self.pieces, strict=True):
             section.text = "".join(pieces)
         lead = self.sections[0]
-        starts_as_paper = bool(self.abstracts) or "原文出处" in self.fields
-        starts_as_paper |= any(section.kind is Kind.INTRODUCTION for section in self.sections[:2])
+        starts_as_paper = self.front is not None or "原文出处" in self.fields
+        starts_as_paper |= any(section.kind == "introduction" for section in self.sections[:2])
         top = front_matter.read_top(
             lead.text if self.front is None else self.front,
             title or self.title,
@@ -91,14 +96,7 @@ class _Paper:
             chinese=self.chinese,
             keep_spaces=self.keep_spaces,
         )
-        if self.front is None:
-            lead.text = top.rest
-        else:
-            lead.text = (
-                front_matter.keep_prose(top.rest, self.chinese)
-                + "\n\n"
-                + skip_bylines(lead.text, self.chinese)
-            )
+        lead.text = top.rest if self.front is None else self._around_abstract(top.rest, lead.text)
         introduction, body, conclusion = divide(self.sections, top.is_paper, self.keep_spaces)
         return Document(
             year=self._date(_ISSUE_DATES) or top.year or self._date(_REVIEW_DATES),
@@ -110,22 +108,35 @@ class _Paper:
             body=body,
         )
 
+    def _around_abstract(self, above: str, below: str) -> str:
+        """The running text among what stands above and below the abstract."""
+        above = front_matter.keep_prose(above, self.chinese)
+        if self.chinese and above:
+            above = front_matter.drop_translated_title(above)
+        return f"{above}\n\n{skip_bylines(below, self.chinese)}"
+
     def _route(self) -> None:
         blocks = self.blocks
         # A record that labels its text has nothing but fields before it.
-        text_starts = next((index for index, block in enumerate(blocks[:30]) if block.kind is Kind.TEXT), 0)
+        kinds = [block.kind for block in blocks[:30]]
+        text_starts = len(kinds) - 1 - kinds[::-1].index("text") if "text" in kinds else 0
+        unread = total = sum(len(block.text) for block in blocks)
         in_references = False
         for index, block in enumerate(blocks):
             kind, text = block.kind, block.text
+            is_late, unread = 2 * unread < total, unread - len(text)
             if kind in _FIELDS:
                 text = self._read_field(block, is_whole=index < text_starts and block.is_bracketed)
-            elif kind is Kind.ABSTRACT:
+            elif kind == "abstract":
                 text = self._read_abstract(index)
-            elif kind is Kind.REFERENCES:
-                in_references = True
-            elif kind is Kind.COURTESY:
+            elif kind == "references":
+                in_references = in_references or self.is_paper or is_late
+                text = block.label + text
+            elif kind == "courtesy":
                 text = "" if self.is_paper and len(text) < _LONGEST_COURTESY else block.label + text
-            elif kind not in (Kind.START, Kind.TEXT, Kind.CONTENTS):
+            elif kind == "contents" or (kind == "text" and len(self.sections) == 1):
+                text = "\n\n" + text
+            elif kind != "start":
                 in_references = in_references and not _ends_references(block)
                 if not in_references:
                     self.sections.append(block)
@@ -137,9 +148,9 @@ class _Paper:
         """Note the field that a block starts with, and give back the rest."""
         value, rest = (block.text, "") if is_whole else _take_field(block)
         self.fields.setdefault(block.name, value)
-        if block.kind is Kind.NOTE:
+        if block.kind == "note":
             return rest and skip_credits(rest)
-        if block.kind is Kind.TITLE:
+        if block.kind == "title":
             if self.title or self.abstracts or not self._is_near_top():
                 return block.label + block.text
             self.title = front_matter.read_labelled_title(value, self.keep_spaces)
@@ -154,15 +165,20 @@ class _Paper:
         chinese = is_chinese(abstract)
         if not abstract or chinese in self.abstracts:
             return "\n\n" + block.text
+        if block.name != "summary":  # letters and reports have one too, and no front matter
+            self._set_aside_front_matter(chinese)
+        self.abstracts[chinese] = unwrap(abstract, self.keep_spaces)
+        return rest
+
+    def _set_aside_front_matter(self, chinese: bool) -> None:
+        """Take the title and authors that stand above an abstract out of the running text."""
         pieces = self.pieces[-1]
         if len(self.sections) == 1 and not self.abstracts:
             self.front, pieces[:] = "".join(pieces), []
-        elif pieces and self._is_near_top():
+        elif self.front is not None and self._is_near_top():
             pieces[:] = [front_matter.keep_prose("".join(pieces), self.chinese)]
-        elif pieces and self.chinese and not chinese:
+        elif self.chinese and not chinese:
             pieces[:] = [front_matter.drop_translated_title("".join(pieces))]
-        self.abstracts[chinese] = unwrap(abstract, self.keep_spaces)
-        return rest
 
     def _is_near_top(self) -> bool:
         pieces = self.pieces[0]
@@ -171,38 +187,37 @@ class _Paper:
     def _date(self, names: tuple[str, ...]) -> str:
         for name in filter(self.fields.__contains__, names):
             value = self.fields[name]
-            # An article's number starts with an ISSN, which may look like a year.
-            if year := front_matter.find_year(
-                "".join(_ARTICLE_YEAR.findall(value)) if name == "文章编号" else value
-            ):
+            if name == "文章编号":  # it starts with an ISSN, which may look like a year
+                value = "".join(_ARTICLE_YEAR.findall(value))
+            if year := front_matter.find_year(value):
                 return year
         return ""
 
 
 def _is_in_chinese(blocks: list[Block]) -> bool:
     """Whether it opens with a Chinese abstract, or else has much Chinese before its references."""
-    first = next((block for block in blocks if block.kind not in (Kind.START, *_FIELDS)), blocks[0])
-    if first.kind is Kind.ABSTRACT and is_chinese(first.text[:60]):
+    first = next((block for block in blocks if block.kind not in ("start", *_FIELDS)), blocks[0])
+    if first.kind == "abstract" and is_chinese(first.text[:60]):
         return True
-    return is_chinese("".join(block.text for block in blocks if block.kind is not Kind.REFERENCES))
+    return is_chinese("".join(block.text for block in blocks if block.kind != "references"))
 
 
 def _ends_references(block: Block) -> bool:
     """Whether a heading is more than a numbered entry. A thesis may list references after each chapter."""
-    return block.kind is not Kind.HEADING or block.number[:1] in ("第", "C", "")
+    return block.kind != "heading" or block.number[:1] in ("第", "C", "")
 
 
 def _take_field(block: Block) -> tuple[str, str]:
     """A field's value, which may be wrapped over a few lines, and the text after it."""
-    if block.kind is Kind.CATALOGUE:
+    if block.kind == "catalogue":
         value = block.text.partition("\n")[0]
         return value, block.text[len(value) :]
     text = block.text.lstrip()
     lines = text.split("\n", 8)[:8]
     end = 1
-    if len(lines) > 1 and len(lines[0]) > 15:
+    if block.kind == "note" and len(lines) > 1 and len(lines[0]) > 15:
         finished = (index for index, line in enumerate(lines) if line.rstrip().endswith(tuple("。.)）")))
-        if block.kind is Kind.NOTE and (last := next(finished, 0)):
+        if last := next(finished, 0):
             end += min(last, runs_on([block.label.strip() + lines[0], *lines[1:]]).index(False))
     value = "\n".join(lines[:end])
     return value, text[len(value) :]

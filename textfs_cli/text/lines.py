@@ -1,6 +1,7 @@
 """Printed lines back to paragraphs."""
 
 import re
+import string
 from bisect import bisect_left
 from itertools import accumulate
 
@@ -10,13 +11,16 @@ SENTENCE_ENDS = "。！？!?.…"
 PARAGRAPH_ENDS = SENTENCE_ENDS + '：:；;”")）'
 
 _NEVER_LAST = "，、,（“《"
-_NEVER_FIRST = "，。、；：？！）”》abcdefghijklmnopqrstuvwxyz"
+_NEVER_FIRST = "，。、；：？！）”》"
+_CONTINUES = _NEVER_FIRST + string.ascii_lowercase
 _FULL = 0.7  # of the usual width: lines with many narrow characters, or before a long word, vary that much
 _NARROWEST_PAGE = 10  # below this width, the length of a line says nothing
 _NARROWEST_COLUMN = 16
+_WIDEST_PAGE = 100
+_BRIMMING = 0.95
 
 # Each pattern starts with the character that it replaces, which lets the engine skip ahead to it.
-_GAP = re.compile("[ \t\u3000](?:(?<! )|[ \t\u3000])[ \t\u3000]*")
+_GAP = re.compile("  +")
 _SPACE_IN_CHINESE = re.compile(
     f" (?<=[{HAN}，。、；：？！（）《》【】“”] )(?=[{HAN}，。、；：？！（）《》【】“”])"
 )
@@ -38,7 +42,7 @@ def unwrap(text: str, keep_spaces: bool = False) -> str:
     >>> unwrap("土 壤 水\n分影响小麦产\n量")
     '土壤水分影响小麦产量'
     """
-    text = text.strip("\n")
+    text = text.rstrip().lstrip("\n")
     if "\n" not in text:
         return _tidy_spaces(text.strip(), keep_spaces)
     lines = text.split("\n")
@@ -81,40 +85,50 @@ def indent(line: str) -> int:
 
 
 def _runs_on(lines: list[str], bare: list[str]) -> list[bool]:
-    # The usual width is that of the line which holds the median character, so headings do not lower it.
-    lengths = sorted(map(len, bare))
-    totals = list(accumulate(lengths))
-    width = lengths[bisect_left(totals, totals[-1] / 2)]
-    full = _FULL * width if width >= _NARROWEST_PAGE else 1
-    stopped = [line[-1] in PARAGRAPH_ENDS for line in bare if len(line) >= full]
-    is_wrapped = 2 * sum(stopped) < len(stopped)
+    width, is_wrapped = _measure(bare)
+    full, widest = _FULL * width, width / _FULL
+    if not is_wrapped:
+        full, widest = max(full, _NARROWEST_COLUMN), _WIDEST_PAGE
+    elif width < _NARROWEST_PAGE and not any(line[-1:] in PARAGRAPH_ENDS for line in bare[:-1]):
+        full = 1
     # In wrapped text a sentence may end at the margin by chance.
-    brimming = 0.95 * width if is_wrapped and width >= _NARROWEST_COLUMN else float("inf")
-    widest = width / _FULL
+    brimming = _BRIMMING * width if width >= _NARROWEST_COLUMN else widest + 1
     margin = -1
 
     result = []
     for line, following, raw in zip(bare, bare[1:], lines[1:], strict=False):
         if not (line and following):
             wrapped = False
-        elif line[-1] in PARAGRAPH_ENDS:
-            wrapped = (
-                (brimming if line[-1] in SENTENCE_ENDS or not is_wrapped else full) <= len(line) <= widest
-            )
-            wrapped = wrapped or (following[0] in _NEVER_FIRST and following[0] > "z")
+        elif (last := line[-1]) in PARAGRAPH_ENDS:
+            wrapped = is_wrapped and (brimming if last in SENTENCE_ENDS else full) <= len(line) <= widest
+            wrapped = wrapped or following[0] in _NEVER_FIRST
+        elif len(line) >= full:
+            wrapped = is_wrapped or len(line) <= widest
         else:
             wrapped = (
-                len(line) >= full
-                or line[-1] in _NEVER_LAST
-                or following[0] in _NEVER_FIRST
-                or len(line) >= max(_NARROWEST_COLUMN, _FULL * len(following))
+                last in _NEVER_LAST
+                or following[0] in _CONTINUES
+                or (len(line) >= _NARROWEST_COLUMN and len(line) >= _FULL * len(following))
             )
-        if wrapped and raw[0] != following[0]:
+        if wrapped and raw[0].isspace():
             if margin < 0:
                 margin = _margin(lines, bare, full) if is_wrapped else 0
             wrapped = indent(raw) < margin + 2
         result.append(wrapped)
     return [*result, False]
+
+
+def _measure(lines: list[str]) -> tuple[int, bool]:
+    """The usual width of a line, and whether lines that wide mostly end in the middle of a sentence."""
+    # The width of the line that holds the median character: headings and last lines do not lower it.
+    lengths = sorted(map(len, lines))
+    totals = list(accumulate(lengths))
+    width = lengths[bisect_left(totals, totals[-1] / 2)]
+    full = max(_FULL * width, 1)
+    stopped = [
+        line[-1] in PARAGRAPH_ENDS for line in lines[: -1 : len(lines) // 40 * 2 + 1] if len(line) >= full
+    ]
+    return width, 2 * sum(stopped) < len(stopped) or not stopped
 
 
 def _margin(lines: list[str], bare: list[str], full: float) -> int:
@@ -140,11 +154,10 @@ def _end_latin_line(line: str, following: str) -> str:
 
 def _tidy_spaces(text: str, keep_spaces: bool) -> str:
     """Leave single spaces, none inside Chinese, and an ideographic space for a wide gap between words."""
+    text = text.replace("\u3000", "  ").replace("\t", "  ")
     if keep_spaces:
         return _GAP.sub(" ", text)
-    if "  " in text or "\u3000" in text or "\t" in text:
-        text = _GAP.sub(_narrow_gap, text)
-    return _SPACE_IN_CHINESE.sub("", text)
+    return _SPACE_IN_CHINESE.sub("", _GAP.sub(_narrow_gap, text)) if " " in text else text
 
 
 def _narrow_gap(gap: re.Match[str]) -> str:
