@@ -347,3 +347,34 @@ def test_work_grows_in_step_with_the_text(unit):
 @pytest.mark.parametrize("label", ["", "摘要：", "关键词：", "作者简介：", "1 引言\n"])
 def test_huge_runs_do_not_stall_a_pattern(label, unit):
     assert parse(f"小麦研究\n{label}{unit * 100_000}\n\n结论\n{CLOSING}").conclusion == CLOSING
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "小麦研究 摘要：研究灌溉。 关键词：小麦；灌溉 1 引言 水分影响产量。 2 方法 田间试验。 3 结论 需要灌溉。",
+        "标题：小麦研究\n作者：某某\n摘要：研究灌溉。\n关键词：小麦、灌溉\n引言：水分影响产量。\n正文：田间试验。\n结论：需要灌溉。",
+        "小麦研究\n【摘要】研究灌溉。\n【关键词】小麦 灌溉\n【引言】水分影响产量。\n【正文】田间试验。\n【结论】需要灌溉。",
+        "# 小麦研究\n关键词：小麦 灌溉\n摘要：研究灌溉。\n（一）引言\n水分影响产量。\n（二）方法\n田间试验。\n（三）结论\n需要灌溉。",
+        "小麦研究\n摘要\n研究灌溉。\n关键词\n小麦 灌溉\n引言\n水分影响产量。\n方法\n田间试验。\n结论\n需要灌溉。\n参考文献\n某某.小麦.",
+    ],
+    ids=range(5),
+)
+def test_papers_as_people_type_them(text):
+    assert parse(text).texts()[:7] == ["小麦研究", "小麦\n灌溉", "研究灌溉。", "", "水分影响产量。", "需要灌溉。", "田间试验。"]
+
+
+def test_an_unnumbered_introduction_ends_at_a_line_like_a_heading():
+    paper = parse(f"小麦研究\n引言\n{OPENING}\n灌溉制度的设计\n{MIDDLE}\n结论\n{CLOSING}")
+    assert (paper.introduction, paper.body) == (OPENING, f"灌溉制度的设计\n{MIDDLE}")
+
+
+@pytest.mark.parametrize("width", range(16, 40))
+def test_a_wrapped_line_that_starts_like_a_heading_cuts_no_word(width):
+    paragraphs = [
+        "今年全省共有497座水库和112条渠道投入了春季灌溉以及30个泵站和25支抗旱服务队参加了这项工作。",
+        "一、全省城乡各企业和事业单位以及其他社会组织都要积极宣传节约用水的各项规定并且认真执行。",
+        CLOSING,
+    ]
+    lines = [line for text in paragraphs for line in textwrap.wrap(text, width, initial_indent="　　")]
+    assert parse("\n".join(lines)) == Document(introduction=paragraphs[0], body=paragraphs[1], conclusion=CLOSING)

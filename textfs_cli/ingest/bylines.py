@@ -30,7 +30,7 @@ _E_MAIL = re.compile(r"[\w}]@\w").search
 _SENTENCE = re.compile(r"[的了是在说将。].|\b(?:is|are|was|were|has|have|said|we|that)\b").search
 _CREDIT = re.compile(
     r"(?:基金|计划|项目|课题)[^。]{0,30}资助|资助(?:项目|课题)|^\W{0,3}(?:本文)?系.{0,30}(?:基金|课题|项目)"
-    r"|[,，\s][男女][,，]|\d{4} ?年(?:\d\d?月)?出?生|[(（]\d{4}\W{1,4}[)）][,，]|研究(?:方向|领域)(?:为|是|[:：])"
+    r"|[,，：\s][男女][,，\s]|士生导师|^完成人员?[:：]|\d{4} ?年(?:\d\d?月)?出?生|[(（]\d{4}\W{1,4}[)）][,，]|研究(?:方向|领域)(?:为|是|[:：])"
     r"|\d\s?(?:收稿|收到|修回|修稿)|收稿日期|责任编辑|作者(?:简介|单位)|^\W(?:本文)?作者[系为:：]|^参考文献\W略"
     r"|(?:work|research|study) (?:was|is) (?:\w+ )?(?:supported|funded) "
 ).search
@@ -89,7 +89,7 @@ def _is_credit(line: str) -> bool:
     """A paragraph that mentions a grant or a birth is no credit, unless it does so at once."""
     if len(line) > _LONGEST_CREDIT:
         return False
-    return bool(_CREDIT(line, 0, 80 if len(line) < 80 else 20) or _is_affiliation(line))
+    return bool(_CREDIT(line, 0, 80 if len(line) < 80 else 25) or _is_affiliation(line))
 
 
 def _is_names(line: str) -> bool:

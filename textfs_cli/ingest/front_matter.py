@@ -24,7 +24,7 @@ _PUBLISHER = re.compile(
     r"|(?:密级|学号|编号|学校代码|单位代码|journalof|proceedingsof|ieeetrans|acmtrans|arxiv:|issn|https?://).*"
 )
 _NOTE_ON_TITLE = re.compile(r"（注：.{0,300}?[。.]）|(?:[*∗†①②☆]{1,3}|(?<=[^\x00-\x7f])\d\)|\[[\d*]\])$")
-_NOT_IN_TITLE = re.compile("[。，]|[.：]$|课题组$")
+_NOT_IN_TITLE = re.compile("[。，]|(?:[.：]|课题组|大学|学院|研究所|[局厅].{0,6}(?:中心|处|室))$")
 _DANGLING = (
     "的",
     "与",
@@ -84,7 +84,7 @@ def join_title(lines: list[str], keep_spaces: bool) -> str:
     for line in filter(None, map(str.strip, lines)):
         is_spaced = keep_spaces or (title[-1:].isascii() and line[0].isascii() and title[-1:] != "-")
         title += " " + line if is_spaced else line
-    return _NOTE_ON_TITLE.sub("", unwrap(title, keep_spaces).removeprefix("# ")).strip()
+    return _NOTE_ON_TITLE.sub("", unwrap(title, keep_spaces)).strip()
 
 
 def read_labelled_title(value: str, keep_spaces: bool) -> str:
@@ -220,13 +220,11 @@ def _paper_title_lines(lines: list[str]) -> int:
 def _headline_lines(lines: list[str]) -> int:
     first = lines[0].strip()
     is_alone = not any(map(str.strip, lines[1:]))
-    if _columns(first) > _LONGEST_TITLE / (1 + is_alone) or "。" in first or first[-1] in "，,；;.:：":
+    if _columns(first) > _LONGEST_TITLE / (1 + is_alone) or "。" in first:
         return 0
-    if is_alone:
-        return 1
     wrapped = runs_on(lines[:12])
-    if lines[1].strip() and indent(lines[0]) >= indent(lines[1]) + _CENTRED:
-        # A headline that fills its line goes on in a short one.
-        goes_on = _columns(first) > 40 > 1.2 * _columns(lines[1]) and not wrapped[1] and "。" not in lines[1]
-        return 1 + goes_on
-    return 0 if wrapped[0] else 1
+    if not is_alone and lines[1].strip() and indent(lines[0]) >= indent(lines[1]) + _CENTRED:
+        # A headline that fills its line goes on in a shorter one.
+        is_full = _columns(first) > max(36, _columns(lines[1]) + 2)
+        return 1 + (is_full and not wrapped[1] and "。" not in lines[1])
+    return 0 if wrapped[0] or first[-1] in "，,；;.:：" else 1

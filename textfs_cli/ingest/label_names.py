@@ -135,6 +135,6 @@ def _spell(names: Iterable[str]) -> str:
             rests = "|".join(" ?".join(name[1:]) if name == "abstract" else name[1:] for name in group)
             branches.append(f"{first.upper()} ?(?i:{rests})(?![A-Za-z])".replace("_", "[ \u3000-]{0,2}"))
         else:
-            rests = "|".join("".join(_GAP + character for character in name[1:]) for name in group)
+            rests = "|".join("".join(r"[^\S\n]*+" + character for character in name[1:]) for name in group)
             branches.append(f"{first}(?:{rests})")
     return "|".join(branches)

@@ -12,11 +12,13 @@ _EVERYDAY = {"标题", "题目", "日期", "作者", "译者", "编辑", "本文
 _LONGEST_NOTE = 400
 _LONGEST_CHINESE_HEADING = 40
 
-_OPENS = re.compile("引 ?言|绪 ?论|前 ?言|导 ?论|^introduction", re.IGNORECASE).search
-_CLOSES = re.compile(
-    "结 ?论|结 ?语|结束语|^(?:全文)?总结(?:$|[与和及])|^小结|[与和及]小结$|conclu(?:sion|ding)|^summary and",
-    re.IGNORECASE,
-).search
+_TELLING_WORDS: dict[Kind, re.Pattern[str]] = {
+    "conclusion": re.compile(
+        "结 ?[论语]|结束语|^(?:全文)?总结(?:$|[与和及])|^小结|[与和及]小结$|[Cc](?i:onclu(?:sion|ding))|^S(?i:ummary and)"
+    ),
+    "introduction": re.compile("[引前] ?言|[绪导] ?论|^I(?i:ntroduction)"),
+    "discussion": re.compile("^(?:讨论|D(?i:iscussion))"),
+}
 _CITATION = re.compile(r"(?:1[89]|20)\d\d|《|https?:|\[[JMCD]\]|\A\W*1\W|@")
 _FIRST_CITATION = re.compile(r"\s*+(?:①|\W?1\W).*(?:《|(?:19|20)\d\d)").match
 _APPENDIX_TITLE = re.compile(
@@ -117,7 +119,9 @@ def _read_label(found: re.Match[str]) -> Block | None:
         is_label = _is_field(kind, key, rest, close or "", bool(gap or bracket or hashes))
     else:
         is_label = not rest or bool(number) or (key != "background" and _is_run_in(found))
-    return Block(kind, found[0], key, number) if is_label else None
+    if is_label:
+        return Block(kind, found[0], key, number)
+    return _read_heading(found, name + gap + rest, number, rest) if hashes else None
 
 
 def _is_run_in(found: re.Match[str]) -> bool:
@@ -151,20 +155,29 @@ def _is_field(kind: Kind, key: str, rest: str, close: str, is_set_off: bool) -> 
 
 def _read_heading(found: re.Match[str], words: str, number: str, unmatched: str = "") -> Block | None:
     """A numbered or marked heading in the author's own words."""
-    words = words.strip()
-    if len(words) > (80 if words.isascii() else _LONGEST_CHINESE_HEADING) or words[-1] in ",，、.":
-        return None
-    if words[0].islower() or (number.isdigit() and ("，" in words or words.count(".") > 1)):
-        return None
-    is_title = found.start() < _FRONT and not found.string[: found.start()].strip()
-    if is_title or (words[0] in _UNITS and found["number"] == number):
+    words, label = words.strip(), found[0] + unmatched
+    if found["hashes"]:
+        label = f"\n\n{label.strip().lstrip('# ')}\n"
+    elif not _is_heading(found, words, number):
         return None
     kind: Kind = "heading"
     if len(words) <= (50 if words.isascii() else 14):
-        kind = "conclusion" if _CLOSES(words) else "introduction" if _OPENS(words) else kind
-        if kind == "heading" and words.lower().startswith(("讨论", "discussion")):
-            kind = "discussion"
-    return Block(kind, (found[0] + unmatched).strip().lstrip("# "), "", number)
+        kind = next((kind for kind, names in _TELLING_WORDS.items() if names.search(words)), kind)
+    return Block(kind, label, "", number)
+
+
+def _is_heading(found: re.Match[str], words: str, number: str) -> bool:
+    """Whether a line that starts with a number is no item of a list, wrapped sentence or title."""
+    if len(words) > (80 if words.isascii() else _LONGEST_CHINESE_HEADING) or words[-1] in ",，、.":
+        return False
+    if words[0].islower() or (number.isdigit() and ("，" in words or words.count(".") > 1)):
+        return False
+    above = found.string[max(found.start() - 200, 0) : found.start()]
+    if found["number"].isdigit():
+        is_glued = not found.string[found.end("number")].isspace()
+        if words[0] in _UNITS or (is_glued and above.rstrip(" ")[-1:] not in "\n" + SENTENCE_ENDS):
+            return False
+    return found.start() > 200 or bool(above.strip())
 
 
 def _cites(key: str, text: str, start: int) -> bool:

@@ -50,8 +50,8 @@ def divide(sections: list[Block], is_paper: bool, keep_spaces: bool) -> tuple[st
 
 def _join(sections: list[Block], keep_spaces: bool) -> str:
     # A heading that names the subject stays. One that any paper could have is in no part.
-    texts = [f"{each.label}\n{each.text}" if each.kind == "heading" else each.text for each in sections]
-    return unwrap("\n\n".join(texts), keep_spaces) if texts else ""
+    texts = [(each.label if each.kind == "heading" else "\n\n") + each.text for each in sections]
+    return unwrap("".join(texts), keep_spaces)
 
 
 def _find_introduction(sections: list[Block]) -> range:

@@ -28,6 +28,8 @@ def parse_paper(text: str, *, title: str = "", keep_spaces: bool = False) -> Doc
 
     `title` is for formats that know it. With `keep_spaces`, the text is already segmented.
     """
+    if not title:
+        text = text.removeprefix("# ")  # a title, and no section's heading
     blocks, lists = _lift_keywords(cut_blocks(text))
     paper = _Paper(join_steps(blocks), keep_spaces)
     document = paper.read(" ".join(title.split("\n")).strip())
