@@ -1,59 +1,116 @@
 """Paper 3's class correlation Q, and the ranking of terms by it."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from textfs_cli.core.errors import InputError
+from textfs_cli.core.errors import InputError, OptionError
+from textfs_cli.core.messages import log
+from textfs_cli.features.ranking import Ranking, best_first
+from textfs_cli.features.term_scores import Table
+from textfs_cli.features.turns import paced_turns
 
-Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 
-MIN_COUNTS = (1, 2, 3, 4, 6)
+MIN_COUNTS = (1, 2, 3, 5)
+
+# A class offers a term that is this many times likelier in it than outside, for every class there is.
+_LIFT_PER_CLASS = 0.3
+_FOLDS = 3
+_TRIAL_TERMS_PER_CLASS = 25
 
 
-class Ranking(NamedTuple):
-    """Columns from the best down, each with its Q and the class that it speaks for; and the n of DF_n."""
-
-    columns: Integers
-    scores: Floats
-    classes: Integers
-    min_count: int
-
-
-def frequencies(counts: csr_array, classes: Integers, min_count: int) -> Floats:
+def frequencies(counts: csr_array, classes: Integers, min_count: int, class_count: int) -> Table:
     """DF_n, (classes, terms): how many of a class's documents hold a term at least `min_count` times."""
-    shape = (classes.max() + 1, counts.shape[1])
+    terms = counts.shape[1]
     often = np.flatnonzero(counts.data >= min_count)
-    origins = np.repeat(classes * shape[1], np.diff(often.searchsorted(counts.indptr)))
-    return np.bincount(origins + counts.indices[often], minlength=shape[0] * shape[1]).reshape(shape) * 1.0
+    cells = np.repeat(classes * terms, np.diff(often.searchsorted(counts.indptr))) + counts.indices[often]
+    return np.bincount(cells, minlength=class_count * terms).reshape(class_count, terms).astype(np.float64)
 
 
-def correlation(df: Floats) -> Floats:
+def correlation(df: Table) -> Table:
     """Q(f, j) = Σ_k ((DF(f, j) - DF(f, k)) / Σ_i DF(i, j))², or 0 for a class that has no term.
 
     >>> correlation(np.array([[3.0, 1], [1, 1]])).tolist()
     [[0.25, 0.0], [1.0, 0.0]]
     """
-    squares = len(df) * df**2 - 2 * df * df.sum(axis=0) + (df**2).sum(axis=0)
+    squares = df * (len(df) * df - 2 * df.sum(axis=0)) + (df * df).sum(axis=0)
     totals = df.sum(axis=1, keepdims=True)
-    return np.divide(squares, totals**2, out=np.zeros_like(df), where=totals > 0)
+    return squares / np.where(totals > 0, totals**2, np.inf)
 
 
 def rank_by_correlation(
     counts: csr_array, classes: Integers, *, min_count: int | None = None, threshold: float | None = None
 ) -> Ranking:
     """Rank every term that occurs, with the classes taking turns; or, by Q, those that reach `threshold`."""
-    min_count = min_count or 2
+    if (min_count is not None and min_count < 1) or (threshold is not None and not threshold >= 0):
+        raise OptionError("--min-count must be at least 1, and --threshold at least 0")
     present = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]))
-    df = frequencies(counts, classes, min_count)[:, present]
-    q = correlation(df)
-    owners = (df / np.maximum(df.sum(axis=1, keepdims=True), 1)).argmax(axis=0)
-    scores = q[owners, np.arange(len(present))]
-    order = np.lexsort((-scores, owners))
-    turns = np.empty(len(order), np.intp)
-    turns[order] = np.arange(len(order)) - owners[order].searchsorted(owners[order])
-    order = np.lexsort((-scores, turns, scores == 0))
-    return Ranking(present[order], scores[order], owners[order], min_count)
+    counts, sizes = counts[:, present], np.bincount(classes)
+    if min_count is None:
+        min_count = _best_min_count(counts, classes)
+        log.info("Chose --min-count %d for class correlation by cross-validation", min_count)
+    holding, df = (frequencies(counts, classes, n, len(sizes)) for n in (1, min_count))
+    ranking = _in_turns(df, holding, sizes) if threshold is None else _above(df, holding, sizes, threshold)
+    if threshold is None:
+        rest = np.delete(np.arange(len(present)), ranking.columns)
+        ranking = _followed_by(ranking, rest, correlation(df).max(axis=0)[rest], holding.sum(axis=0)[rest])
+    return ranking._replace(columns=present[ranking.columns])
+
+
+def _in_turns(df: Table, holding: Table, sizes: Integers) -> Ranking:
+    """Q squares its differences, so it is as high for another class's term: a class offers only its own."""
+    classes, columns = np.nonzero(len(df) * df > df.sum(axis=0))
+    inside = holding[classes, columns]
+    outside = (holding.sum(axis=0)[columns] - inside) / np.maximum(sizes.sum() - sizes[classes], 1)
+    own = inside / sizes[classes] > max(1, _LIFT_PER_CLASS * len(df)) * outside
+    classes, columns = classes[own], columns[own]
+    scores = correlation(df)[classes, columns]
+    order = paced_turns(classes, columns, scores, sizes)
+    return Ranking(columns[order], scores[order], classes[order])
+
+
+def _followed_by(ranking: Ranking, columns: Integers, scores: Table, documents: Table) -> Ranking:
+    order = best_first(scores, documents.astype(np.intp), None)
+    rest = Ranking(columns[order], scores[order], np.full(len(order), -1))
+    return Ranking(*map(np.concatenate, zip(ranking, rest, strict=True)))
+
+
+def _above(df: Table, holding: Table, sizes: Integers, threshold: float) -> Ranking:
+    scores = correlation(df).max(axis=0)
+    columns = best_first(scores, holding.sum(axis=0).astype(np.intp), None)
+    columns = columns[scores[columns] >= threshold]
+    if not len(columns):
+        raise InputError(f"no term reaches --threshold {threshold:g}; the highest Q is {scores.max():.3g}")
+    return Ranking(columns, scores[columns], (holding[:, columns] / sizes[:, np.newaxis]).argmax(axis=0))
+
+
+def _best_min_count(counts: csr_array, classes: Integers) -> int:
+    """The n whose best terms let naive Bayes classify most held-out documents; the least, in a tie."""
+    class_count = int(classes.max()) + 1
+    # A document's length picks its fold, so copies stay together and the order of files does not matter.
+    folds = counts.sum(axis=1).astype(np.intp) % _FOLDS
+    counts = counts[:, np.flatnonzero(np.bincount(counts.indices) > 2)]
+    tests = [np.flatnonzero(folds == fold) for fold in range(_FOLDS)]
+    held_out = [counts[rows] for rows in tests]
+
+    def training_tables(n: int) -> list[Table]:
+        tables = [
+            frequencies(x, classes[rows], n, class_count) for x, rows in zip(held_out, tests, strict=True)
+        ]
+        whole = np.sum(tables, axis=0)
+        return [whole - table for table in tables]
+
+    holdings = training_tables(1)
+
+    def hits(n: int) -> int:
+        right = 0
+        for x, rows, holding, df in zip(held_out, tests, holdings, training_tables(n), strict=True):
+            sizes = np.bincount(np.delete(classes, rows), minlength=class_count)
+            best = _in_turns(df, holding, sizes).columns[: _TRIAL_TERMS_PER_CLASS * class_count]
+            seen = holding[:, best] + 0.1
+            evidence = x[:, best].log1p() @ np.log(seen / seen.sum(axis=1, keepdims=True)).T
+            right += int(((evidence + np.log1p(sizes)).argmax(axis=1) == classes[rows]).sum())
+        return right
+
+    return max(MIN_COUNTS, key=hits)

@@ -1,6 +1,6 @@
 """Paper 1's feature set: the union of every paper's levels 1 to 3 and every class's level 4, ranked."""
 
-from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -8,106 +8,112 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.document import LAYERS
 from textfs_cli.core.parallel import Workers
 from textfs_cli.features.layer_terms import layer_terms
+from textfs_cli.features.transactions import transactions
+from textfs_cli.features.turns import paced_turns
+from textfs_cli.mining.baskets import least_count
+from textfs_cli.mining.entropy_kmeans import Floats, Integers, members
 from textfs_cli.text.counting import count_terms
 
-SUPPORT_PERCENT = 40
-# What it counts for that a paper has a term in level 1, 2 or 3, or anywhere in its body.
-WORTH = (1.0, 0.6, 0.4, 0.3)
+SUPPORT = Fraction(2, 5)
+# What a paper counts for when it has a term in level 1, 2 or 3, or merely contains it.
+WORTH = (1.0, 0.7, 0.5, 0.4)
 
+# Imagined papers outside the class that hold the term, so that one or two sightings prove little.
+_DOUBT = 8
+# A word that is in most bodies and in one title of a thousand comes from layer 4.
+_STRAY_SHARE = 1 / 20
 # jieba's tags for conjunctions, adverbs, numerals, prepositions, pronouns, particles and the like.
 _FUNCTION_TAGS = frozenset("cdefhkmopqruy")
 
 
 class Features(NamedTuple):
-    """Terms from the best down: the column of each, its score, its layer, and the label it speaks for or ""."""
+    """Terms, best first: the column of each, its score, its layer, and the label that it speaks for or ""."""
 
-    columns: NDArray[np.intp]
-    scores: NDArray[np.float64]
-    layers: NDArray[np.intp]
+    columns: Integers
+    scores: Floats
+    layers: Integers
     labels: NDArray[np.str_]
 
 
 def four_layer_features(
     corpus: Corpus, *, seeding: str = "terms", workers: Workers | None = None
 ) -> Features:
-    """A term's layer is the first that chose it in the class it speaks for. Unlabelled papers are one class."""
-    names, classes = np.unique(corpus.labels, return_inverse=True)
+    """Each class offers the terms of its own four levels, in turns. Papers with no label are one class."""
+    names, classes, sizes = np.unique(corpus.labels, return_inverse=True, return_counts=True)
+    by_class = members(classes, len(names))
     levels = layer_terms(corpus, seeding=seeding, workers=workers)
-    bodies = count_terms(corpus, LAYERS[4], workers=workers)
-    members = _members(classes)
-    by_class = [members @ level for level in levels] + [frequent_terms(corpus, bodies, classes)]
-    first = by_class[0].astype(bool) * 4
-    for number, level in enumerate(by_class[1:], 2):
-        first = first.maximum(level.astype(bool) * (5 - number))
-    pairs = first.tocoo()
-    owners, columns, layers = pairs.row, pairs.col, 5 - pairs.data
+    baskets, labels = transactions(corpus, workers)
+    support = frequent_terms(baskets, names.searchsorted(labels), len(names), corpus.terms)
 
-    held = bodies.astype(bool) * WORTH[3]
-    for level, worth in zip(levels, WORTH[:3], strict=True):
-        held = held.maximum(level.astype(bool) * worth)
-    table = members @ held
-    table.sort_indices()
-    inside = table[owners, columns] if len(owners) else np.zeros(0)
-    total, sizes, n = table.sum(axis=0)[columns], np.bincount(classes)[owners], len(corpus)
+    # The share of a class's papers, or transactions, in which each level has a term.
+    shares = [by_class @ level.astype(bool) / sizes[:, np.newaxis] for level in levels] + [support]
+    owners, columns = (np.asarray(side, np.intp) for side in sum(shares[1:], shares[0]).nonzero())
+    if not len(columns):
+        return Features(columns, np.zeros(0), columns, names[:0])
+    found = np.array([_at(share, owners, columns) for share in shares])
+    layers = 1 + (found >= _STRAY_SHARE * found.max(axis=0)).argmax(axis=0)
+
+    present = count_terms(corpus, workers=workers).astype(bool)
     if len(names) > 1:
-        excess = n * inside - sizes * total
-        scores = n * excess * np.abs(excess) / (sizes * (n - sizes) * total * np.maximum(n - total, 0.5))
+        evidence = present * WORTH[3]
+        for level, worth in zip(levels, WORTH, strict=False):
+            evidence = evidence.maximum(level.astype(bool) * worth)
+        table = by_class @ evidence
+        scores = _association(
+            _at(table, owners, columns), table.sum(axis=0)[columns], sizes[owners], len(corpus)
+        )
     else:
-        scores = inside
-    scores = scores.round(9)
-    order = np.lexsort((columns, -scores, owners))
-    turns = np.empty(len(order), np.intp)
-    turns[order] = np.arange(len(order)) - owners[order].searchsorted(owners[order])
-    order = np.lexsort((columns, -scores, turns, scores <= 0))
-    order = order[np.sort(np.unique(columns[order], return_index=True)[1])]
-    return Features(columns[order].astype(np.intp), scores[order], layers[order], names[owners[order]])
+        strengths = [level.sum(axis=0)[columns] / len(corpus) for level in levels]
+        rarity = np.log2(1 + len(corpus) / np.bincount(present.indices)[columns])
+        scores = np.dot(WORTH, [*strengths, found[3] * WORTH[3]]) * rarity
+    order = paced_turns(owners, columns, scores, sizes)
+    spoken_for = np.where(scores > 0, names[owners], "")
+    return Features(columns[order], scores[order].clip(0), layers[order], spoken_for[order])
 
 
-def frequent_terms(corpus: Corpus, bodies: csr_array, classes: NDArray[np.intp]) -> csr_array:
-    """Level 4, (classes, terms): the support of the terms that are in 40% of a class's bodies or more.
+def _at(table: csr_array, rows: Integers, columns: Integers) -> Floats:
+    table = csr_array(table)
+    table.sum_duplicates()  # sorts each row, so that a look-up is a bisection
+    return np.asarray(table[rows, columns])
 
-    They are all the terms that frequent itemsets hold, so no itemset is listed. Those that no more than
-    occur once in each body go, and so do function words.
+
+def _association(inside: Floats, total: Floats, size: Integers, papers: int) -> Floats:
+    """Chi-square on weighted paper counts, negative where the term is rarer in the class than outside."""
+    excess = papers * inside - size * total
+    spread = size * (papers - size) * (total + _DOUBT) * np.maximum(papers - total, 1)
+    return np.where(np.abs(excess) > 1e-6, papers * excess * np.abs(excess) / spread, 0)
+
+
+def frequent_terms(baskets: csr_array, classes: Integers, count: int, terms: list[str]) -> csr_array:
+    """Level 4, (classes, terms): the support of the terms in 40% of a class's transactions or more.
+
+    These are all the terms that its frequent itemsets hold, so no itemset is listed. A term that the class
+    uses only once is filtered out, and function words are pruned.
     """
-    if len(corpus) == 1:
-        bodies = _paragraphs(corpus)
-        classes = np.zeros(bodies.shape[0], np.intp)
-    members = _members(classes)
-    transactions = members @ (np.diff(bodies.indptr) > 0)
-    holding = (members @ bodies.astype(bool)).tocoo()
-    frequent = 100 * holding.data >= SUPPORT_PERCENT * transactions[holding.row]
-    owners, columns, counts = holding.row[frequent], holding.col[frequent], holding.data[frequent]
+    by_class, sizes = members(classes, count), np.bincount(classes, minlength=count)
+    least = np.array([least_count(SUPPORT, size) for size in sizes.tolist()])
+    holding = (by_class @ baskets.astype(bool)).tocoo()
+    frequent = holding.data >= least[holding.row]
+    owners, columns = holding.row[frequent], holding.col[frequent]
+    if not len(columns):
+        return csr_array(holding.shape)
     distinct, places = np.unique(columns, return_inverse=True)
-    occurrences = (members @ bodies[:, distinct]).toarray()[owners, places]
-    kept = (occurrences > 1) & _may_be_nouns([corpus.terms[column] for column in distinct])[places]
-    support = counts / transactions[owners]
+    repeated = _at(by_class @ baskets[:, distinct], owners, places) > 1
+    kept = repeated & np.array([_may_be_noun(terms[column]) for column in distinct])[places]
+    support = holding.data[frequent] / sizes[owners]
     return csr_array((support[kept], (owners[kept], columns[kept])), holding.shape)
 
 
-def _members(classes: NDArray[np.intp]) -> csr_array:
-    shape = (classes.max(initial=0) + 1, len(classes))
-    return csr_array((np.ones(len(classes)), (classes, np.arange(len(classes)))), shape)
+def _may_be_noun(word: str) -> bool:
+    """Chinese verbs and adjectives serve as nouns too, and the tagger errs, so only function words fail.
 
-
-def _paragraphs(corpus: Corpus) -> csr_array:
-    """The counts in each paragraph of a lone paper's body."""
-    tokens = corpus.part(0, "body")
-    breaks = np.isin(tokens, [form for form in np.unique(tokens) if corpus.forms[form] == "\n"])
-    columns = corpus.term_of_form[tokens]
-    cells = (breaks.cumsum()[columns >= 0], columns[columns >= 0])
-    return csr_array((np.ones(len(cells[0])), cells), (breaks.sum() + 1, len(corpus.terms)))
-
-
-def _may_be_nouns(words: Sequence[str]) -> NDArray[np.bool_]:
-    """Chinese verbs and adjectives serve as nouns too, and the tagger errs, so only function words fail."""
-    if all(map(str.isascii, words)):
-        return np.ones(len(words), bool)
+    >>> [_may_be_noun(word) for word in ("灌溉", "特征选择", "逐渐", "soil")]
+    [True, True, False, True]
+    """
+    if min(word) < "一":
+        return True
     import rjieba
 
-    tags = ({tag[0] for _, tag in rjieba.tag(word) if tag != "eng"} for word in words)
-    return np.array(
-        [word.isascii() or not found <= _FUNCTION_TAGS for word, found in zip(words, tags, strict=True)]
-    )
+    return not {tag[0] for _, tag in rjieba.tag(word)} <= _FUNCTION_TAGS

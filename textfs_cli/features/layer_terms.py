@@ -37,7 +37,7 @@ class _Batch(NamedTuple):
 
 
 class _Points(NamedTuple):
-    """A row for each term in layers 1 to 3 of each paper, by paper and term: its unit vector over sentences."""
+    """The terms in layers 1 to 3 of each paper, by paper and term, as unit vectors over its sentences."""
 
     vectors: Blocks
     term: Integers

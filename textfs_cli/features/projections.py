@@ -94,7 +94,7 @@ def scatter(
 def lda(
     x: csr_array, labels: ArrayLike, dims: int | None = None, *, shrinkage: float = SHRINKAGE
 ) -> Projection:
-    """Fisher's discriminants, with S_w shrunk to (1 - γ)·S_w + γ·(its mean eigenvalue)·I, since it is singular."""
+    """Fisher's discriminants. S_w is singular, so it is shrunk to (1 - γ)·S_w + γ·(its mean eigenvalue)·I."""
     from scipy.sparse.linalg import LinearOperator, cg
 
     if not 0 < shrinkage <= 1:

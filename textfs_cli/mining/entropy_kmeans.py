@@ -20,7 +20,7 @@ def _dense(matrix: Floats | csr_array) -> Floats:
     return np.asarray(matrix.toarray() if issparse(matrix) else matrix)  # type: ignore[union-attr]
 
 
-def _members(groups: Integers, count: int) -> csr_array:
+def members(groups: Integers, count: int) -> csr_array:
     """A (count, len(groups)) matrix whose product with another sums its rows by group."""
     places = np.arange(len(groups) + 1, dtype=np.int32)
     return csr_array((np.ones(len(groups)), groups.astype(np.int32), places), (len(groups), count)).T.tocsr()
@@ -50,7 +50,7 @@ class Blocks:
 
     @cached_property
     def _attributes(self) -> csr_array:
-        return _members(self.block_of_attribute, self.count)
+        return members(self.block_of_attribute, self.count)
 
     def total(self, by_attribute: Floats) -> Floats:
         """Sum over each block's attributes."""
@@ -78,7 +78,7 @@ class Blocks:
     def centroids(self, clusters: Integers, width: int) -> tuple[Floats, Floats]:
         """The clusters' means, (attributes, width), and sizes, (blocks, width)."""
         sizes = self.tally(clusters, width)
-        shares = _members(clusters, width)
+        shares = members(clusters, width)
         shares.data /= sizes[self.block_of_point, clusters][shares.indices]
         return np.ascontiguousarray(_dense((shares @ self.points).T)), sizes
 
@@ -91,7 +91,7 @@ class Blocks:
 
 
 def entropy_weights(blocks: Blocks) -> Floats:
-    """w_j = (1 - H_j) / Σ_j (1 - H_j) in each block, with H_j = -Σ_i M_ij ln M_ij / ln n, M_ij = x_ij / Σ_i x_ij.
+    """In each block, M_ij = x_ij / Σ_i x_ij, H_j = -Σ_i M_ij ln M_ij / ln n and w_j ∝ 1 - H_j, summing to 1.
 
     An attribute that is the same for all points weighs 0, whether or not that value is 0.
     """
@@ -139,7 +139,7 @@ def settle(blocks: Blocks, centres: Floats, k: Integers, beta: float = BETA) -> 
 
 
 def tightest_centres(blocks: Blocks, k: Integers, seed: int = 0) -> Floats:
-    """Draw a point from each of 2K equal parts, assign all points, and keep the K tightest clusters' means."""
+    """Cluster around a point drawn from each of 2K equal parts, and keep the K tightest clusters' means."""
     parts = np.minimum(2 * k, blocks.sizes)[:, np.newaxis]
     width = int(parts.max())
     live = np.arange(width) < parts
@@ -159,11 +159,11 @@ def tightest_centres(blocks: Blocks, k: Integers, seed: int = 0) -> Floats:
 
 def as_centres(points: Floats | csr_array, numbers: Integers, width: int) -> Floats:
     """Lay out `points` as centres: each becomes its block's centre of that number."""
-    return np.ascontiguousarray(_dense((_members(numbers, width) @ points).T))
+    return np.ascontiguousarray(_dense((members(numbers, width) @ points).T))
 
 
 def silhouettes(blocks: Blocks, clusters: Integers) -> Floats:
-    """Each block's validity: the mean of (b - a) / max(a, b), from its points' own and next nearest centres."""
+    """Each block's mean of (b - a) / max(a, b), for distances a to a point's centre and b to the next."""
     means, sizes = blocks.centroids(clusters, int(clusters.max()) + 1)
     distances = np.sqrt(np.maximum(blocks.remoteness(means, sizes > 0) + blocks.squares[:, np.newaxis], 0))
     rows = np.arange(len(clusters))
@@ -198,7 +198,7 @@ def best_clusters(blocks: Blocks, beta: float = BETA, seed: int = 0) -> Integers
 def entropy_kmeans(
     x: ArrayLike, k: int | None = None, *, centres: ArrayLike | None = None, beta: float = BETA, seed: int = 0
 ) -> Integers:
-    """Cluster the rows of `x`, after scaling each column to [0, 1]. Clusters are numbered from 0, with no gaps.
+    """Cluster the rows of `x`, after scaling each column to [0, 1]. Clusters are numbered from 0.
 
     It starts from `centres` if given, or else from the tightest of a trial clustering; without `k` too, it
     tries 2 to √n. A cluster that loses all its points is dropped, so there may be fewer than `k`.
