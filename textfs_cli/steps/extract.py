@@ -12,6 +12,7 @@ from textfs_cli.core.parallel import Workers
 from textfs_cli.features.four_layer import four_layer_features
 from textfs_cli.features.keywords import Keyword, extract_keywords
 from textfs_cli.features.literature import Pair, TermCount, count_keywords, count_pairs, term_names
+from textfs_cli.report.extract_page import write_extract_page
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.loading import load_corpus
 from textfs_cli.store.atomic import is_stream, together
@@ -70,6 +71,9 @@ def extract(
         write_fitted_csv(folder / "features.csv", Feature._fields, found.features, provenance)
         write_csv(folder / "terms.csv", TermCount._fields, found.counts)
         write_csv(folder / "cooccurrence.csv", Pair._fields, found.pairs)
+        layers = [feature.layer for feature in found.features]
+        page = folder / "report.html"
+        write_extract_page(page, found.corpus, found.keywords, layers, found.counts, found.pairs)
         write_csv(folder / "keywords.csv", _KEYWORD_COLUMNS, _keyword_rows(found))
     _summarise(found, folder)
     return found
