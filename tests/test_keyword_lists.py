@@ -5,7 +5,8 @@ from textfs_cli.ingest.structure import parse_paper
 
 
 @pytest.mark.parametrize(
-    "separator", ["；", ";", "; ", ";;", "，", ",", "、", "/", " / ", "·", " · ", " ", "  ", "\u3000", "\t", "∥", "\n"]
+    "separator",
+    ["；", ";", "; ", ";;", "，", ",", "、", "/", " / ", "·", " · ", " ", "  ", "\u3000", "\t", "∥", "\n"],
 )
 def test_any_separator(separator):
     assert split_keywords(separator.join(["小麦", "土壤水分", "灌溉"]) + "。") == ("小麦", "土壤水分", "灌溉")
@@ -66,6 +67,13 @@ def test_lists_in_a_paper(lines):
     ],
 )
 def test_english_lists_in_a_paper(lines):
-    paper = parse_paper(f"Wheat Yield\nAbstract—We study water.\n{lines}\nI. INTRODUCTION\nWheat needs water.")
+    paper = parse_paper(
+        f"Wheat Yield\nAbstract—We study water.\n{lines}\nI. INTRODUCTION\nWheat needs water."
+    )
     assert paper.keywords == ("Wheat", "soil water", "yield")
     assert (paper.introduction, paper.body) == ("Wheat needs water.", "")
+
+
+def test_english_terms_at_the_end_of_a_list_are_no_translation():
+    paper = parse_paper("小麦研究\n关键词：深度学习；改进Transformer；long short term memory\n正文很短。")
+    assert paper.keywords == ("深度学习", "改进Transformer", "long short term memory")

@@ -8,11 +8,12 @@ from textfs_cli.text.normalise import normalise, unwrap
 
 CHINESE = [
     "土壤水分是影响小麦产量的主要因素，在干旱的年份里，灌溉的时间比灌溉的数量更加重要，这一点已经得到多年试验的证实。",
-    "试验在三个地点进行。每个地点设置四种处理，每种处理重复三次，收获以后测定穗数、粒数和千粒重，并且计算水分利用效率。",
+    "试验在三个地点进行。"
+    "每个地点设置四种处理，每种处理重复三次，收获以后测定穗数、粒数和千粒重，并且计算水分利用效率。",
     "结果表明，拔节期灌溉的效果最好，灌浆期次之，而越冬期的灌溉几乎没有增加产量。",
 ]
 ENGLISH = [
-    "Soil water limits the yield of wheat. In dry years the timing of irrigation matters more than its amount.",
+    "Soil water limits wheat. In dry years the timing of irrigation matters more than its amount.",
     "We ran the trial at three sites, with four treatments at each, and weighed the grain after the harvest.",
 ]
 
@@ -39,7 +40,9 @@ def test_folds(text, expected):
 
 
 def test_every_radical_but_the_repeat_mark_becomes_an_ideograph():
-    radicals = "".join(chr(code) for code in [*range(0x2E81, 0x2EF4), *range(0x2F00, 0x2FD6)] if code != 0x2E9A)
+    radicals = "".join(
+        chr(code) for code in [*range(0x2E81, 0x2EF4), *range(0x2F00, 0x2FD6)] if code != 0x2E9A
+    )
     assert min(normalise(radicals)) >= "\u3400"
 
 
@@ -66,7 +69,10 @@ def test_normalising_mixed_text_twice_changes_nothing():
         ("小麦 产量 ， 水稻 。", "小麦产量，水稻。"),
         ("节约用水   增加产量", "节约用水\u3000增加产量"),
         ("用 random   forest 预测", "用 random forest 预测"),
-        ("the classi-\nfication of well-\nknown rule-\nbased texts", "the classification of well-known rule-based texts"),
+        (
+            "the classi-\nfication of well-\nknown rule-\nbased texts",
+            "the classification of well-known rule-based texts",
+        ),
         ("这种方法用到了SV\nM和其他分类器。", "这种方法用到了SVM和其他分类器。"),
         (f"灌溉制度\n{CHINESE[0]}\n\n\n{CHINESE[1]}\n", f"灌溉制度\n{CHINESE[0]}\n{CHINESE[1]}"),
         (" \n\t\n", ""),

@@ -13,7 +13,9 @@ from textfs_cli.text.normalise import normalise
 ABSTRACT = "在三个地点研究了灌溉时间对小麦产量的影响，发现拔节期灌溉的效果最好，灌浆期次之，越冬期最差。"
 SECOND = "We studied how the timing of irrigation changes the yield of wheat at three sites."
 OPENING = "土壤水分是影响小麦产量的主要因素，在干旱的年份里，灌溉的时间比灌溉的数量更加重要，这已经得到证实。"
-MIDDLE = "试验设置四种处理，每种处理重复三次，收获以后测定穗数、粒数和千粒重，并且计算每个小区的水分利用效率。"
+MIDDLE = (
+    "试验设置四种处理，每种处理重复三次，收获以后测定穗数、粒数和千粒重，并且计算每个小区的水分利用效率。"
+)
 CLOSING = "拔节期灌溉使产量提高了一成以上，所以在缺水的地区应当优先保证这一时期的用水，其次才是灌浆期的用水。"
 PAPER = Document(
     year="2019",
@@ -190,7 +192,8 @@ def test_english_paper():
         keywords=("Wheat", "irrigation"),
         abstract="We study when to water wheat, at three sites and over four years, "
         "and find that the timing matters most.",
-        introduction="Soil water limits the yield of wheat, and farmers in dry regions must choose when to irrigate.",
+        introduction="Soil water limits the yield of wheat, and farmers in dry regions "
+        "must choose when to irrigate.",
         body="II. WATER BALANCE\nWe weighed the grain.",
         conclusion="Water early.",
     )
@@ -198,7 +201,12 @@ def test_english_paper():
 
 def test_missing_layers():
     text = "小麦产量研究\n{}1 引言\n土壤水分影响小麦产量。\n2 方法\n田间试验。\n3 结论\n水稻需要灌溉。"
-    bare = Document(title="小麦产量研究", introduction="土壤水分影响小麦产量。", body="田间试验。", conclusion="水稻需要灌溉。")
+    bare = Document(
+        title="小麦产量研究",
+        introduction="土壤水分影响小麦产量。",
+        body="田间试验。",
+        conclusion="水稻需要灌溉。",
+    )
     assert parse(text.format("")) == bare
     full = parse(text.format("摘　要：研究灌溉。\n关 键 词：小麦；灌溉\n"))
     assert full == replace(bare, abstract="研究灌溉。", keywords=("小麦", "灌溉"))
@@ -225,7 +233,10 @@ def test_no_other_part_depends_on_the_keywords(text):
 @pytest.mark.parametrize(
     ("lines", "abstract"),
     [
-        ("摘要：目的：比较处理。\n方法：田间试验。\n结论：应当灌溉。", "目的：比较处理。\n方法：田间试验。\n结论：应当灌溉。"),
+        (
+            "摘要：目的：比较处理。\n方法：田间试验。\n结论：应当灌溉。",
+            "目的：比较处理。\n方法：田间试验。\n结论：应当灌溉。",
+        ),
         (f"摘要\n{ABSTRACT}\n{CLOSING}\n1 引言", f"{ABSTRACT}\n{CLOSING}"),
         (f"张某 摘要：{ABSTRACT}", ABSTRACT),
         (f"〔内容摘要〕{ABSTRACT}", ABSTRACT),
@@ -241,12 +252,19 @@ def test_an_abstract_with_headings_of_its_own():
         "Wheat Yield\nAbstract\nBackground\nIt is dry.\nMethods\nWe watered.\nConclusions\nIt helps.\n"
         "Background\nWheat needs water.\nMethods\nWe weighed it.\nConclusions\nWater early."
     )
-    assert paper.abstract.split("\n") == ["Background: It is dry.", "Methods: We watered.", "Conclusions: It helps."]
+    assert paper.abstract.split("\n") == [
+        "Background: It is dry.",
+        "Methods: We watered.",
+        "Conclusions: It helps.",
+    ]
     assert (paper.introduction, paper.conclusion) == ("Wheat needs water.", "Water early.")
 
 
 def test_numbered_findings_stay_in_the_conclusion_and_an_appendix_does_not():
-    paper = parse(f"小麦研究\n1 引言\n{OPENING}\n2 结论\n1 早灌增产\n{CLOSING}\n参考文献\n1 某某 1995\n附录A 数据\n{MIDDLE}")
+    paper = parse(
+        f"小麦研究\n1 引言\n{OPENING}\n2 结论\n1 早灌增产\n"
+        f"{CLOSING}\n参考文献\n1 某某 1995\n附录A 数据\n{MIDDLE}"
+    )
     assert (paper.conclusion, paper.body) == (f"1 早灌增产\n{CLOSING}", f"A 数据\n{MIDDLE}")
 
 
@@ -277,7 +295,9 @@ def test_a_wrapped_or_long_first_line_is_no_title(text):
 
 
 def test_text_without_line_ends_is_divided_between_sentences():
-    assert parse(OPENING + MIDDLE * 5 + CLOSING) == Document(introduction=OPENING, body=MIDDLE * 5, conclusion=CLOSING)
+    assert parse(OPENING + MIDDLE * 5 + CLOSING) == Document(
+        introduction=OPENING, body=MIDDLE * 5, conclusion=CLOSING
+    )
 
 
 @pytest.mark.parametrize(
@@ -290,8 +310,10 @@ def test_text_without_line_ends_is_divided_between_sentences():
         "2019年第3期国债今日发行\n王府井\n某某大学的专家认为，利率是合理的。",
         "关键词提取是文本分类的第一步。\n参考文献很多，不再列举。\n摘要写得好，读者才会多。",
         "招聘\n声明\n本公司招聘农艺师。\n专业：农学\n导师：不限",
-        "Player is No. 1 in 2019\nBig Win\nNew York, Some University said on Monday.\nReferences\nare available on request.",
-        "Hello Team\nReceived your parcel today.\nAbstract art is on show.\nKeywords are hard to choose.\nBest Regards",
+        "Player is No. 1 in 2019\nBig Win\nNew York, Some University said on Monday.\n"
+        "References\nare available on request.",
+        "Hello Team\nReceived your parcel today.\nAbstract art is on show.\n"
+        "Keywords are hard to choose.\nBest Regards",
         "Prices rise\nSource: officials\n1. Wheat\n2. Rice\nNotes\nBoth rose in 2019.",
     ],
 )
@@ -301,15 +323,24 @@ def test_news_and_short_texts_lose_nothing(text):
 
 def test_segmented_text_keeps_its_spaces():
     paper = parse("小麦 产量\n摘要 ： 研究 灌溉 。\n1 引言\n土壤 水分\n影响 产量 。", keep_spaces=True)
-    assert (paper.title, paper.abstract, paper.introduction) == ("小麦 产量", "研究 灌溉 。", "土壤 水分 影响 产量 。")
+    assert (paper.title, paper.abstract, paper.introduction) == (
+        "小麦 产量",
+        "研究 灌溉 。",
+        "土壤 水分 影响 产量 。",
+    )
 
 
 def test_mangled_papers_are_divided_without_inventing_text():
     rng = random.Random(0)
     lines = [line for text in (*LAYOUTS.values(), ENGLISH) for line in text.split("\n")]
     for _ in range(1500):
-        pieces = [line[rng.choice([0, 0, 0, 2]) : rng.choice([None, None, 3, 9])] for line in rng.choices(lines, k=8)]
-        text = normalise("".join(piece + rng.choice(["\n", "\n", "\n\n", " ", "", "\n\t", "-\n"]) for piece in pieces))
+        pieces = [
+            line[rng.choice([0, 0, 0, 2]) : rng.choice([None, None, 3, 9])]
+            for line in rng.choices(lines, k=8)
+        ]
+        text = normalise(
+            "".join(piece + rng.choice(["\n", "\n", "\n\n", " ", "", "\n\t", "-\n"]) for piece in pieces)
+        )
         paper = parse_paper(text, title=rng.choice(["", "", pieces[1]]), keep_spaces=rng.random() < 0.2)
         for part in (paper.abstract, paper.introduction, paper.body, paper.conclusion):
             assert all(line and line == line.strip() for line in part.split("\n")) or not part, text
@@ -334,7 +365,20 @@ def work(text):
     return total
 
 
-REPEATS = ["\n", " ", "麦", "a-\n", "摘要：麦\n", "关键词：麦\n", "收稿日期：1\n", "标题：麦\n", "目录\n", "1 引言\n", "结论\n", "[1]\n"]
+REPEATS = [
+    "\n",
+    " ",
+    "麦",
+    "a-\n",
+    "摘要：麦\n",
+    "关键词：麦\n",
+    "收稿日期：1\n",
+    "标题：麦\n",
+    "目录\n",
+    "1 引言\n",
+    "结论\n",
+    "[1]\n",
+]
 
 
 @pytest.mark.parametrize("unit", REPEATS)
@@ -352,16 +396,29 @@ def test_huge_runs_do_not_stall_a_pattern(label, unit):
 @pytest.mark.parametrize(
     "text",
     [
-        "小麦研究 摘要：研究灌溉。 关键词：小麦；灌溉 1 引言 水分影响产量。 2 方法 田间试验。 3 结论 需要灌溉。",
-        "标题：小麦研究\n作者：某某\n摘要：研究灌溉。\n关键词：小麦、灌溉\n引言：水分影响产量。\n正文：田间试验。\n结论：需要灌溉。",
-        "小麦研究\n【摘要】研究灌溉。\n【关键词】小麦 灌溉\n【引言】水分影响产量。\n【正文】田间试验。\n【结论】需要灌溉。",
-        "# 小麦研究\n关键词：小麦 灌溉\n摘要：研究灌溉。\n（一）引言\n水分影响产量。\n（二）方法\n田间试验。\n（三）结论\n需要灌溉。",
-        "小麦研究\n摘要\n研究灌溉。\n关键词\n小麦 灌溉\n引言\n水分影响产量。\n方法\n田间试验。\n结论\n需要灌溉。\n参考文献\n某某.小麦.",
+        "小麦研究 摘要：研究灌溉。 关键词：小麦；灌溉 1 引言 水分影响产量。 "
+        "2 方法 田间试验。 3 结论 需要灌溉。",
+        "标题：小麦研究\n作者：某某\n摘要：研究灌溉。\n关键词：小麦、灌溉\n"
+        "引言：水分影响产量。\n正文：田间试验。\n结论：需要灌溉。",
+        "小麦研究\n【摘要】研究灌溉。\n【关键词】小麦 灌溉\n"
+        "【引言】水分影响产量。\n【正文】田间试验。\n【结论】需要灌溉。",
+        "# 小麦研究\n关键词：小麦 灌溉\n摘要：研究灌溉。\n（一）引言\n"
+        "水分影响产量。\n（二）方法\n田间试验。\n（三）结论\n需要灌溉。",
+        "小麦研究\n摘要\n研究灌溉。\n关键词\n小麦 灌溉\n引言\n水分影响产量。"
+        "\n方法\n田间试验。\n结论\n需要灌溉。\n参考文献\n某某.小麦.",
     ],
     ids=range(5),
 )
 def test_papers_as_people_type_them(text):
-    assert parse(text).texts()[:7] == ["小麦研究", "小麦\n灌溉", "研究灌溉。", "", "水分影响产量。", "需要灌溉。", "田间试验。"]
+    assert parse(text).texts()[:7] == [
+        "小麦研究",
+        "小麦\n灌溉",
+        "研究灌溉。",
+        "",
+        "水分影响产量。",
+        "需要灌溉。",
+        "田间试验。",
+    ]
 
 
 def test_an_unnumbered_introduction_ends_at_a_line_like_a_heading():
@@ -377,4 +434,6 @@ def test_a_wrapped_line_that_starts_like_a_heading_cuts_no_word(width):
         CLOSING,
     ]
     lines = [line for text in paragraphs for line in textwrap.wrap(text, width, initial_indent="　　")]
-    assert parse("\n".join(lines)) == Document(introduction=paragraphs[0], body=paragraphs[1], conclusion=CLOSING)
+    assert parse("\n".join(lines)) == Document(
+        introduction=paragraphs[0], body=paragraphs[1], conclusion=CLOSING
+    )

@@ -1,4 +1,4 @@
-"""Where an abstract ends. The keywords that follow it are no guide, since a paper may be read without them."""
+"""Where an abstract ends. The keywords after it are no guide, since they may be withheld."""
 
 import re
 from dataclasses import replace
@@ -8,7 +8,8 @@ from textfs_cli.text.lines import SENTENCE_ENDS, has_han, is_chinese, runs_on
 
 _LONGEST = 12_000  # characters; a thesis has pages of it
 _STEP = re.compile(
-    r"[【\[]?(?:目的|方法|结果|结论|(?:Background|Objective|Purpose|Aim|Method|Result|Conclusion)s?)[:：】\]\s]"
+    r"[【\[]?(?:目的|方法|结果|结论|(?:Background|Objective"
+    r"|Purpose|Aim|Method|Result|Conclusion)s?)[:：】\]\s]"
 )
 _PADDING = "#:： \n\u3000"
 _FRONT_MATTER = ("abstract", "catalogue", "text", "contents", "introduction")

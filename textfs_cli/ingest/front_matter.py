@@ -13,7 +13,8 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?=(?:[01]\d)?(?:[0-3]\d)?(?!\d))")
 _VOLUME = re.compile(r"(?<![a-z])vol(?:ume)?\W{0,3}\d|\d\s?卷", re.IGNORECASE)
 _ISSUE = re.compile(r"(?<![a-z])(?:no|issue)\W{0,3}\d|\d\s?期|增刊", re.IGNORECASE)
 _IMPRINT_WORDS = re.compile(
-    r"[\W\d_第卷期年月日总增刊]+|科技期刊|vol(?:ume)?|issue|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+    r"[\W\d_第卷期年月日总增刊]+|科技期刊|vol(?:ume)?|issue"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
     r"|no|pp?\b",
     re.IGNORECASE,
 )
@@ -21,7 +22,8 @@ _IMPRINT_WORDS = re.compile(
 _PUBLISHER = re.compile(
     r".{0,20}(?:学报|杂志)(?:[(（].{2,12}[)）])?|科技期刊|\w{2,12}(?:大学|学院)"
     r"|.{0,20}(?:学位|毕业|[硕博学]士)(?:论文|设计)\W?(?:论文|设计)?\W?"
-    r"|(?:密级|学号|编号|学校代码|单位代码|journalof|proceedingsof|ieeetrans|acmtrans|arxiv:|issn|https?://).*"
+    r"|(?:密级|学号|编号|学校代码|单位代码|journalof"
+    r"|proceedingsof|ieeetrans|acmtrans|arxiv:|issn|https?://).*"
 )
 _NOTE_ON_TITLE = re.compile(r"（注：.{0,300}?[。.]）|(?:[*∗†①②☆]{1,3}|(?<=[^\x00-\x7f])\d\)|\[[\d*]\])$")
 _NOT_IN_TITLE = re.compile("[。，]|(?:[.：]|课题组|大学|学院|研究所|[局厅].{0,6}(?:中心|处|室))$")
@@ -159,7 +161,7 @@ def _read_masthead(lines: list[str], is_paper: bool) -> tuple[int, str]:
 
 
 def _is_imprint(line: str, is_expected: bool) -> bool:
-    """Whether a line gives a journal's volume and issue; or, where one `is_expected`, only a part or a date."""
+    """Whether a line gives a journal's volume and issue; or any of them, where one `is_expected`."""
     has_year = _YEAR.search(line) is not None
     if not (has_year or is_expected or "卷" in line or "ol" in line or "OL" in line):
         return False

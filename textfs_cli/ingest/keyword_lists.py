@@ -15,7 +15,6 @@ _SEPARATORS = [
 ]
 # Typists mix separators, and these two never stand inside a Chinese keyword.
 _SLIP = re.compile(rf"(?<=[{HAN}]{{2}})(?:[,，] ?|\u3000)(?=[{HAN}]{{2}})")
-# A translation of the whole list, typed straight after its last keyword.
 _TRANSLATION = re.compile(rf"(?<=[{HAN}》”）])\s?[A-Za-z][a-z]{{2}}[^{HAN}]*+$")
 _COLUMN = re.compile(r"[^\n。.;；]{1,45}(?:\n\n?[^\n。.;；，]{1,45}(?![^\n])){1,9}")
 _CLAUSE = re.compile(f"[{HAN}]{{16}}|[是了]")
@@ -135,14 +134,15 @@ def _cut(text: str, separator: re.Pattern[str]) -> list[str]:
 
 
 def _without_translation(words: str) -> str:
+    """Drop a translation of the whole list, which reprints run on after its last keyword."""
     found = _TRANSLATION.search(words)
-    if found:
-        own = words[: found.start()]
-        count, translated = len(_split(own)), len(re.split("[/;；]", found[0]))
-        is_long = len(found[0].split()) > count > 1 and found[0][0] != " " and len(found[0]) > 25
-        if is_long or translated >= max(2, count - 1 - count // 3) and count > 1:
-            return own
-    return words
+    own = words[: found.start()] if found else words
+    if not found or re.search("[;；,，]", own):
+        return words
+    count = len(_split(own))
+    is_list = found[0].count("/") + found[0].count(";") >= max(1, count // 2)
+    is_long = len(found[0].split()) > count and found[0][0] != " "
+    return own if count > 1 and (is_list or is_long) else words
 
 
 def _trim(keyword: str) -> str:

@@ -120,7 +120,7 @@ def label_pattern() -> re.Pattern[str]:
             (?P<gap>{_GAP})
             (?P<close>[】\]〕〗] {_GAP} [:：]? | [:：∶—–]++ | [.;-](?=\s) | ；)? {_GAP}
             (?(close)|(?(number) (?:(?<=\s)|(?![^\n])) ))
-        |   (?(number)|(?(hashes)|(?!))) (?P<words>[^\W\d_] [^\n。；;]{{1,80}}+) (?![^\n])
+        |   (?P<words>(?(hashes) \S [^\n]*+ | (?(number) [^\W\d_] [^\n。；;]{{1,80}}+ | (?!)) )) (?![^\n])
         |   (?=[\[〔]1[\]〕])
         )""",
         re.VERBOSE,

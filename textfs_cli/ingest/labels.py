@@ -14,7 +14,8 @@ _LONGEST_CHINESE_HEADING = 40
 
 _TELLING_WORDS: dict[Kind, re.Pattern[str]] = {
     "conclusion": re.compile(
-        "结 ?[论语]|结束语|^(?:全文)?总结(?:$|[与和及])|^小结|[与和及]小结$|[Cc](?i:onclu(?:sion|ding))|^S(?i:ummary and)"
+        "结 ?[论语]|结束语|^(?:全文)?总结(?:$|[与和及])|^小结"
+        "|[与和及]小结$|[Cc](?i:onclu(?:sion|ding))|^S(?i:ummary and)"
     ),
     "introduction": re.compile("[引前] ?言|[绪导] ?论|^I(?i:ntroduction)"),
     "discussion": re.compile("^(?:讨论|D(?i:iscussion))"),
@@ -30,8 +31,10 @@ _UNITS = "年月日时个名位种项次万亿天岁家国"  # which make a numb
 _PAGE_NUMBER = re.compile(r"[\s.…·\-(（](?:\d{1,3}|[IVXivx]{1,5})[)）]?$")
 # Labels that follow other text on its line.
 _RUN_IN = re.compile(
-    r"[关摘中KA【](?:(?<=[。.\s]关)键[词字] ?[:：]|(?<=。关)键词\s|(?<=[。\s]摘)\s{0,2}要 ?[:：]|(?<=中)图法?分类号\W{0,3}[A-Z]"
-    r"|(?<=[.。] K)ey ?words ?[:：—]|(?<=[\s)]A)bstract ?[:：]|(?<=\d\)A)bstract |(?<=【)(?:摘要|关键[词字])】)"
+    r"[关摘中KA【](?:(?<=[。.\s]关)键[词字] ?[:：]|(?<=。关)键词\s"
+    r"|(?<=[。\s]摘)\s{0,2}要 ?[:：]|(?<=中)图法?分类号\W{0,3}[A-Z]"
+    r"|(?<=[.。] K)ey ?words ?[:：—]|(?<=[\s)]A)bstract ?[:：]"
+    r"|(?<=\d\)A)bstract |(?<=【)(?:摘要|关键[词字])】)"
 )
 # In a paper that has lost all its line ends, headings do too.
 _RUN_IN_HEADING = re.compile(
@@ -125,7 +128,7 @@ def _read_label(found: re.Match[str]) -> Block | None:
 
 
 def _is_run_in(found: re.Match[str]) -> bool:
-    """Whether a heading shares its line with a paragraph, as in `结论：…`, and is not the end of a sentence."""
+    """Whether a heading shares its line with a paragraph, as in `结论：…`, and ends no sentence."""
     if (found["close"] or "")[:1] not in (":", "：", "】"):
         return False
     above = found.string[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2].strip()
@@ -160,6 +163,8 @@ def _read_heading(found: re.Match[str], words: str, number: str, unmatched: str 
         label = f"\n\n{label.strip().lstrip('# ')}\n"
     elif not _is_heading(found, words, number):
         return None
+    elif words.isascii() and words[-1] != "-":
+        label += "\n"  # too narrow to be told from a wrapped line by its length
     kind: Kind = "heading"
     if len(words) <= (50 if words.isascii() else 14):
         kind = next((kind for kind, names in _TELLING_WORDS.items() if names.search(words)), kind)

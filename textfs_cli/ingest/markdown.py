@@ -7,6 +7,8 @@ indented by four spaces for code. Every repeat is bounded or ends at its own ope
 import html
 import re
 
+from textfs_cli.ingest.labels import cut_blocks
+
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+) *\n(?=[\w-]+ *[:：=]|#)(.{0,20000}?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.DOTALL
 )
@@ -80,20 +82,22 @@ def strip_markup(source: str) -> tuple[str, str]:
             lines.append(_strip_inline(line))
 
     title = ""
-    first = next(iter(levels), None)
-    if first is not None and _is_title(lines, levels, first):
-        title = lines[first].strip()
-        del levels[first]
+    if levels:
+        first = min(levels)
+        is_first_line = not any(map(str.strip, lines[:first]))
+        if _is_title(lines[first], levels[first], is_first_line=is_first_line, top=min(levels.values())):
+            title = lines[first].strip()
+            del levels[first]
     top = min(levels.values(), default=0)
     for index, level in levels.items():
         lines[index] = f"\n{'# ' if level == top else ''}{lines[index].strip()}\n"
     return title, "\n".join(lines)
 
 
-def _is_title(lines: list[str], levels: dict[int, int], first: int) -> bool:
-    """Whether the first heading outranks all others. Otherwise the text's first line will serve."""
-    outranks = all(level > levels[first] for index, level in levels.items() if index != first)
-    return outranks and (levels[first] == 1 or not any(map(str.strip, lines[:first]))) and first < 20
+def _is_title(heading: str, level: int, *, is_first_line: bool, top: int) -> bool:
+    """Whether the first heading is the title, and not a section's."""
+    block = cut_blocks(f"\n# {heading}")[-1]
+    return level == top and (level == 1 or is_first_line) and not (block.name or block.number)
 
 
 def _without_comments(source: str) -> str:
