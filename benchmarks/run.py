@@ -1,0 +1,80 @@
+"""Run textfs and its peers side by side as whole processes, and print a Markdown table of the ratios."""
+
+import argparse
+import re
+import shutil
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+from statistics import median
+
+import corpora
+from measure import Measure, measure
+from races import COMPARE_CONFIG, RACES, Race
+
+# A command is repeated, in turns with its rival, until it has run this often or this long.
+_RUNS, _ENOUGH_SECONDS = 5, 25
+
+
+def _cell(runs: list[Measure]) -> Measure:
+    seconds, mebibytes, finished = zip(*runs, strict=True)
+    return Measure(median(seconds), max(mebibytes), all(finished))
+
+
+def _row(name: str, ours: Measure, theirs: Measure | None = None) -> str:
+    cells = [name, f"{ours.seconds:.2f}", f"{ours.mebibytes:,.0f}", "", "", "", ""]
+    if theirs:
+        over = "" if theirs.finished else "over "
+        cells[3:] = [
+            f"{over}{theirs.seconds:.2f}",
+            f"{theirs.mebibytes:,.0f}",
+            f"{over}{theirs.seconds / ours.seconds:.3g}",
+            f"{ours.mebibytes / theirs.mebibytes:.2f}",
+        ]
+    return f"| {' | '.join(cells)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="folder of the data archives")
+    parser.add_argument("--peers", type=Path, required=True, help="folder of the peer scripts")
+    parser.add_argument("--peer-python", type=Path, required=True, help="Python with the peers' requirements")
+    parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir(), "textfs-bench"))
+    parser.add_argument("--only", default="", help="a regular expression for the names of the rows to run")
+    arguments = parser.parse_args()
+    work = arguments.work.absolute()
+
+    def run(command: str) -> Measure:
+        program, *rest = command.split()
+        for name in corpora.MAKERS.keys() & {word.partition("/")[0] for word in rest}:
+            corpora.make(name, work)
+        shutil.rmtree(work / "out", ignore_errors=True)  # so that nothing is resumed
+        (work / "out").mkdir()
+        if program == "textfs":
+            return measure([str(Path(sys.executable).with_name("textfs")), *rest], work, 1800)
+        script = [str(arguments.peer_python.absolute()), "-B", str(arguments.peers.absolute() / program)]
+        return measure([*script, *rest], work, 30 if program == "itemsets.py" else 600)
+
+    def race(entry: Race) -> list[Measure]:
+        runs: dict[str, list[Measure]] = {command: [] for command in (entry.ours, entry.theirs) if command}
+        for _ in range(_RUNS):
+            for command, done in runs.items():
+                if sum(result.seconds for result in done) < _ENOUGH_SECONDS:
+                    done.append(run(command))
+        return [_cell(done) for done in runs.values()]
+
+    corpora.unpack(arguments.data, work)
+    (work / "grid.toml").write_text(COMPARE_CONFIG)
+    prepare = cache(run)
+    print("| Work | textfs, s | MiB | Other, s | MiB | Times as fast | Memory ratio |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for entry in RACES:
+        if re.search(arguments.only, entry.name):
+            if entry.before:
+                prepare(entry.before)
+            print(_row(entry.name, *race(entry)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""Corpora, keywords and counts, for Python programs."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.errors import InputError
+from textfs_cli.core.parallel import Workers
+from textfs_cli.features import keywords
+from textfs_cli.steps import loading
+from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.text.counting import count_terms
+from textfs_cli.text.lexicon import entry_keys
+
+File = str | Path
+
+
+def load_corpus(
+    path: File,
+    *,
+    encoding: str | None = None,
+    segmenter: str | None = None,
+    user_dict: File | None = None,
+    stop_words: File | None = None,
+    synonyms: File | None = None,
+    metadata: File | None = None,
+    columns: Mapping[str, str] | None = None,
+    jobs: int | None = None,
+) -> Corpus:
+    """Read anything that a command takes as CORPUS. The arguments are the command line's options."""
+    word_lists = [[Path(file)] if file else [] for file in (user_dict, stop_words, synonyms)]
+    options = CorpusOptions(
+        encoding=encoding,
+        segmenter=segmenter,
+        user_dict=word_lists[0],
+        stop_words=word_lists[1],
+        synonyms=word_lists[2],
+        metadata=Path(metadata) if metadata else None,
+        columns=dict(columns or {}),
+        jobs=jobs,
+    )
+    return loading.load_corpus(Path(path), options)
+
+
+def extract_keywords(
+    corpus: Corpus, top: int = 10, *, hide_keywords: bool = False, jobs: int | None = None
+) -> dict[str, list[keywords.Keyword]]:
+    """Each document's keywords, best first, by its id: the rows of `extract`'s keywords.csv."""
+    if top < 1:
+        raise InputError("top must be at least 1")
+    lists = keywords.extract_keywords(
+        corpus.without_keywords() if hide_keywords else corpus, top, Workers(jobs)
+    )
+    return {entry.id: found for entry, found in zip(corpus.entries, lists, strict=True)}
+
+
+def term_counts(corpus: Corpus, terms: Sequence[str] | None = None) -> tuple[csr_array, list[str]]:
+    """A (documents, terms) matrix of counts, and its terms. Give a test corpus the training `terms`."""
+    if terms is None:
+        counts = count_terms(corpus)
+        present = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]))
+        return counts[:, present], corpus.written(present)
+    columns, places = np.unique(corpus.find_terms(entry_keys(terms, corpus.tokeniser)), return_inverse=True)
+    return count_terms(corpus, columns=columns)[:, places], list(terms)
