@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain, count
+from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -40,23 +40,30 @@ def read_baskets(path: Path, encoding: str | None = None) -> Baskets:
     data = path.read_bytes()
     if is_own_output(data):
         raise InputError(f"{path} is an output of textfs; give the baskets or the corpus that it came from")
-    is_table = path.suffix.lower() in _TABLE_SUFFIXES
-    text = "" if is_table else decode(data, encoding)
-    if "\0" in text:
-        raise InputError(
-            f"{path} is not readable as text; save it with a basket a line, or name its --encoding"
-        )
-    if is_table or _is_delimited(text):
-        from textfs_cli.ingest.basket_tables import read_table_baskets
-
-        baskets = _numbered(read_table_baskets(path, data, encoding))
+    if path.suffix.lower() in _TABLE_SUFFIXES:
+        baskets = _from_table(path, data, encoding)
     else:
-        baskets = read_short_words(text.encode()) or _numbered(_words_by_line(text))
+        baskets = read_short_words(data) or _from_text(path, data, encoding)
     if not len(baskets.items):
-        raise InputError(
-            f"{path} holds no baskets; write one a line, with spaces or commas between its items"
-        )
+        raise InputError(f"{path} holds no baskets; write one a line, with spaces or commas between items")
     return baskets
+
+
+def _from_table(path: Path, data: bytes, encoding: str | None) -> Baskets:
+    from textfs_cli.ingest.basket_tables import read_table_baskets
+
+    return _numbered(read_table_baskets(path, data, encoding))
+
+
+def _from_text(path: Path, data: bytes, encoding: str | None) -> Baskets:
+    text = decode(data, encoding)
+    if "\0" in text:
+        raise InputError(f"{path} is not readable as text; save it as UTF-8, or name its --encoding")
+    if _is_delimited(text):
+        return _from_table(path, data, encoding)
+    # Joined files leave their byte order marks, and DOS ends a file with Ctrl-Z.
+    lines = text.replace("\ufeff", "").rstrip("\x1a").splitlines()
+    return _numbered(filter(None, map(str.split, lines)))
 
 
 def _is_delimited(text: str) -> bool:
@@ -67,13 +74,11 @@ def _is_delimited(text: str) -> bool:
     return sum(delimited) > spaced
 
 
-def _words_by_line(text: str) -> list[list[str]]:
-    # Joined files leave their byte order marks, and DOS ends a file with Ctrl-Z.
-    lines = text.replace("\ufeff", "").rstrip("\x1a").splitlines()
-    return [words for words in map(str.split, lines) if words]
-
-
-def _numbered(rows: Sequence[Sequence[str]]) -> Baskets:
+def _numbered(rows: Iterable[list[str]]) -> Baskets:
     numbers: dict[str, int] = defaultdict(count().__next__)
-    items = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.int32)
-    return Baskets(list(numbers), items, np.fromiter(map(len, rows), np.intp))
+    items: list[int] = []
+    sizes = []
+    for row in rows:
+        items += map(numbers.__getitem__, row)
+        sizes.append(len(row))
+    return Baskets(list(numbers), np.array(items, np.int32), np.array(sizes, np.intp))

@@ -56,7 +56,7 @@ def rank_items(baskets: Baskets, least: int) -> Ranked:
 
     # One number holds an occurrence's basket and rank. A rare item's is all ones, so it sorts last.
     shift = len(shown).bit_length()
-    number = np.uint32 if total << shift < 2**32 else np.uint64
+    number: type[np.unsignedinteger[Any]] = np.uint32 if total << shift < 2**32 else np.uint64
     rare = np.iinfo(number).max
     rank_of = np.full(len(counts), rare, number)
     rank_of[by_rank] = np.arange(len(shown))

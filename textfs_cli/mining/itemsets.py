@@ -120,7 +120,7 @@ def _spell_out(results: Iterable[Nodes], search: Search) -> Iterator[Level]:
         for frees in np.flatnonzero(np.bincount(nodes.frees)).tolist():
             some = nodes.take(np.flatnonzero(nodes.frees == frees))
             items = np.concatenate([some.core, some.free[:, :frees]], axis=1)
-            alike[some.core.shape[1], frees].append((search.ranked.places[items], some.count))
+            alike[some.core.shape[1], frees].append((search.ranked.places[items], some.counts))
     while alike:
         (depth, frees), parts = alike.popitem()
         items, counts = map(np.concatenate, zip(*parts, strict=True))

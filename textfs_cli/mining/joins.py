@@ -11,24 +11,24 @@ from textfs_cli.mining.baskets import Ranked
 Indices = NDArray[np.intp]
 
 # A batch is large enough to hide numpy's overhead, and small enough to stay in the processor's cache.
-_BATCH_WORDS = 2**17
-_BATCH_PAIRS = 2**16
+_BATCH_WORDS = 2**18
+_BATCH_PAIRS = 2**17
 # Listing a pair of items in a basket takes about as long as joining this many words of two bitsets.
 _WORDS_PER_PAIR = 8
 
 
 class Extensions(NamedTuple):
-    """Itemset `owner` with `item` added is in `count` baskets, marked in `bits[row]`. By owner, then item."""
+    """Itemset `owner` with `item` added is in `counts` baskets, marked in `bits[row]`. By owner, then item."""
 
     owner: Indices
     item: NDArray[Any]
-    count: NDArray[np.integer]
+    counts: NDArray[np.integer]
     row: Indices
     bits: NDArray[np.uint64]
 
     def take(self, chosen: Indices) -> Self:
         return type(self)(
-            self.owner[chosen], self.item[chosen], self.count[chosen], self.row[chosen], self.bits
+            self.owner[chosen], self.item[chosen], self.counts[chosen], self.row[chosen], self.bits
         )
 
     def bitsets(self, chosen: Indices) -> NDArray[np.uint64]:

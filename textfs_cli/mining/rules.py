@@ -22,7 +22,7 @@ class Rules(NamedTuple):
 
 
 class _Lattice:
-    """Steps from an itemset's row in its level to the row of a superset or subset. Grows a level at a time."""
+    """Steps from an itemset's row in its level to the row of a superset or subset."""
 
     def __init__(self, itemsets: Itemsets) -> None:
         self._width = len(itemsets.names)
@@ -68,7 +68,7 @@ def _share_of(counts: NDArray[np.integer], share: Fraction) -> NDArray[np.int64]
 def _split(
     size: int, itemsets: Itemsets, lattice: _Lattice, needed: dict[int, NDArray[np.int64]], limit: int
 ) -> Iterator[Rules]:
-    """Move items from left to right, in order. Confidence only falls, so a rule that fails is not followed."""
+    """Move items from left to right, in order. Confidence only falls, so a failed rule ends its line."""
     counts = itemsets.levels[size].counts
     whole = np.arange(len(counts), dtype=np.int32)
     antecedent, consequent = whole, np.zeros_like(whole)

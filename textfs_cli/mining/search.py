@@ -24,7 +24,7 @@ class Nodes(NamedTuple):
     core: NDArray[Any]
     free: NDArray[Any]
     frees: Indices
-    count: NDArray[np.integer]
+    counts: NDArray[np.integer]
 
     @property
     def sizes(self) -> Indices:
@@ -35,7 +35,9 @@ class Nodes(NamedTuple):
 
     def extended(self, by: Extensions) -> Self:
         parents = self.take(by.owner)
-        return parents._replace(core=np.concatenate([parents.core, by.item[:, None]], axis=1), count=by.count)
+        return parents._replace(
+            core=np.concatenate([parents.core, by.item[:, None]], axis=1), counts=by.counts
+        )
 
     def with_free(self, added: Extensions) -> Self:
         if not len(added.owner):
@@ -73,7 +75,7 @@ class Search:
                 stack.pop()
                 continue
             nodes, results, found = (self._visit_all if self.kind == "all" else self._visit_closed)(*branch)
-            yield results, len(nodes.count)
+            yield results, len(nodes.counts)
             if self.kind == "all" and nodes.core.shape[1] + 1 == self.longest:
                 yield nodes.extended(found), 0
             elif len(found.owner):
@@ -90,16 +92,16 @@ class Search:
 
     def _visit_all(self, nodes: Nodes, found: Extensions) -> tuple[Nodes, Nodes, Extensions]:
         """The nodes with their free items, those that are results, and the extensions left to follow."""
-        is_free = found.count == nodes.count[found.owner]
+        is_free = found.counts == nodes.counts[found.owner]
         if is_free.any():
             nodes = nodes.with_free(found.take(np.flatnonzero(is_free)))
             found = found.take(np.flatnonzero(~is_free))
         return nodes, nodes, found
 
     def _visit_closed(self, nodes: Nodes, found: Extensions) -> tuple[Nodes, Nodes, Extensions]:
-        is_free, is_ahead = found.count == nodes.count[found.owner], _is_ahead(nodes, found)
+        is_free, is_ahead = found.counts == nodes.counts[found.owner], _is_ahead(nodes, found)
         # Every node but the root has been joined with its own last item, which is free and not ahead.
-        closed = np.bincount(found.owner[is_free & ~is_ahead], minlength=len(nodes.count)) <= 1
+        closed = np.bincount(found.owner[is_free & ~is_ahead], minlength=len(nodes.counts)) <= 1
         alive = closed[found.owner]
         nodes = nodes.with_free(found.take(np.flatnonzero(alive & is_free & is_ahead)))
         found = found.take(np.flatnonzero(alive & ~is_free))
@@ -119,13 +121,13 @@ class Search:
         bits = np.bitwise_and.reduceat(found.bitsets(ahead), starts)
         counts = count_bits(bits)
         leaps = np.flatnonzero(counts >= self.least)
-        row = np.full(len(nodes.count), -1)
+        row = np.full(len(nodes.counts), -1)
         row[owners[leaps]] = leaps
-        count = nodes.count.copy()
+        count = nodes.counts.copy()
         count[owners[leaps]] = counts[leaps]
 
         remains = row[found.owner] < 0
-        nodes = nodes.with_free(found.take(np.flatnonzero(~remains & is_ahead)))._replace(count=count)
+        nodes = nodes.with_free(found.take(np.flatnonzero(~remains & is_ahead)))._replace(counts=count)
         passed = np.flatnonzero(~remains & ~is_ahead)
         remains[passed] = count_bits(found.bitsets(passed) & bits[row[found.owner[passed]]]) >= self.least
         return nodes, found.take(np.flatnonzero(remains))

@@ -132,19 +132,19 @@ def _load(
 def _longest_that_fits(
     source: Path, classes: Mapping[str, Baskets], request: _Request, lengths: Sequence[int | None]
 ) -> _Result:
+    excess = ""
     for length in lengths:
         try:
             result = _mine(classes, request, length)
         except TooManyError as error:
             excess = str(error)
             continue
-        if len(lengths) > 1:
-            why = (
-                f"{length + 1} would give over {request.limit:,} {excess}"
-                if length and length != lengths[0]
-                else "the default for a corpus"
+        if excess:
+            log.warning(
+                "Took --max-length %s, as more gives over %s %s", length, f"{request.limit:,}", excess
             )
-            log.info("Took --max-length %s: %s", length, why)
+        elif len(lengths) > 1:
+            log.info("Took --max-length %s, the default for a corpus", length)
         return result
     fixes = ["raise --min-confidence or --min-support" if excess == "rules" else "raise --min-support"]
     if length != 1:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import log
@@ -18,11 +19,15 @@ RULE_COLUMNS = ("label", "antecedent", "consequent", "count", "support", "confid
 _WIDE_JOINER = "；"
 
 
+def _as_item(name: str) -> str:
+    return name.replace(JOINER, _WIDE_JOINER)
+
+
 def _words(names: Sequence[str]) -> Lists:
     """Items as they are written, such that splitting a cell at the joiner gives exactly its items."""
-    written = [name.replace(JOINER, _WIDE_JOINER) for name in names]
+    written = list(map(_as_item, names))
     if len(set(written)) < len(written):
-        twin = next(name for name, as_written in zip(names, written) if written.count(as_written) > 1)
+        twin = next(name for name in names if JOINER in name and written.count(_as_item(name)) > 1)
         raise InputError(
             f"two items differ only in {JOINER} and {_WIDE_JOINER}, one of them {twin!r}; rename it"
         )
@@ -46,7 +51,7 @@ def _repeated(value: str | int, rows: int) -> Coded:
     return Coded(Cells([value]), np.zeros(rows, np.uint8))
 
 
-def _scores(scores: np.ndarray) -> Coded:
+def _scores(scores: NDArray[np.float64]) -> Coded:
     distinct, codes = np.unique(scores, return_inverse=True)
     return Coded(Cells(distinct.tolist()), codes)
 
