@@ -8,9 +8,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from textfs_cli.mining import itemsets, joins
+from textfs_cli.mining import joins, limit
 from textfs_cli.mining.baskets import Baskets
-from textfs_cli.mining.itemsets import KINDS, TooManyError, mine_itemsets
+from textfs_cli.mining.itemsets import KINDS, mine_itemsets
+from textfs_cli.mining.limit import TooLongError, TooManyError
 from textfs_cli.mining.rules import find_rules, measure
 
 
@@ -71,7 +72,8 @@ def test_itemsets_agree_with_brute_force(kind, words_per_pair, monkeypatch):
     for seed in range(100):
         rng = random.Random(seed)
         monkeypatch.setattr(joins, "_BATCH_PAIRS", rng.choice([5, 1000]))
-        monkeypatch.setattr(itemsets, "_HELD_BYTES", rng.choice([0, 2**28]))
+        monkeypatch.setattr(limit, "_HELD_BYTES", rng.choice([0, 2**28]))
+        monkeypatch.setattr(limit, "_LONG_SEARCH", rng.choice([0, 10**9]))
         rows, support = random_rows(rng), Fraction(rng.choice([1, 10, 25, 50, 100]), 100)
         max_length = rng.choice([None, None, 1, 2, 3])
         expected = brute_force(rows, support, kind, max_length)
@@ -132,7 +134,7 @@ def test_one_maximal_itemset_above_countless_closed_ones():
 
 
 def test_the_search_for_maximal_itemsets_is_bounded_too(monkeypatch):
-    monkeypatch.setattr(itemsets, "LIMIT", 20)
+    monkeypatch.setattr(limit, "_WORK_PER_ITEMSET", 0.0001)
     rows = [list(row) for row in combinations("abcdefghij", 8)]
-    with pytest.raises(TooManyError, match="candidates"):
-        mined(rows, Fraction(1, 45), "maximal", limit=20)
+    with pytest.raises(TooLongError):
+        mined(rows, Fraction(1, 45), "maximal")

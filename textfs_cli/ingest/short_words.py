@@ -18,7 +18,7 @@ Words = NDArray[np.uint64]
 
 
 def read_short_words(data: bytes) -> Baskets | None:
-    """A basket for each line that has words. None unless there are some, each of up to 8 plain ASCII bytes."""
+    """A basket for each line that has words. None unless it finds some, all plain ASCII of up to 8 bytes."""
     words, sizes = [], []
     for piece in _pieces(data):
         if (split := _split(piece)) is None:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,18 +10,11 @@ from numpy.typing import NDArray
 
 from textfs_cli.mining.baskets import Baskets, least_count, rank_items
 from textfs_cli.mining.joins import Indices, ranges
+from textfs_cli.mining.limit import LIMIT, within_limit
 from textfs_cli.mining.search import Nodes, Search
 
 # Each kind, and what to call one of its results.
 KINDS = {"all": "itemset", "closed": "closed itemset", "maximal": "maximal itemset"}
-LIMIT = 5_000_000
-
-# Results past this size are only counted, and found again if they prove to fit the limit.
-_HELD_BYTES = 2**28
-
-
-class TooManyError(Exception):
-    """There are more than the limit of what the message names."""
 
 
 class Level(NamedTuple):
@@ -61,46 +53,10 @@ def mine_itemsets(
     ranked = rank_items(baskets, least)
     search = Search(ranked, least, max_length or len(ranked.names), kind)
     pieces = defaultdict(list)
-    for items, counts in _spell_out(_within_limit(search, limit), search):
+    for items, counts in _spell_out(within_limit(search, limit), search):
         pieces[items.shape[1]].append((items, counts))
     levels = {size: _in_order(pieces.pop(size)) for size in sorted(pieces)}
     return Itemsets(ranked.names, levels, ranked.total)
-
-
-def _subsets(items: int, longest: int, enough: int) -> int:
-    """How many subsets have at most `longest` items, the empty one too. Counting stops past `enough`."""
-    number = 0
-    for size in range(min(items, longest) + 1):
-        if (number := number + comb(items, size)) > enough:
-            break
-    return number
-
-
-def _within_limit(search: Search, limit: int) -> Iterable[Nodes]:
-    """Run the search, and stop as soon as it is known to pass the limit."""
-    held: list[Nodes] = []
-    number = visited = size = 0
-    for nodes, visits in search:
-        depth = nodes.core.shape[1]
-        at_least = 0
-        if search.kind == "all":
-            tally = np.bincount(nodes.frees)
-            for frees in np.flatnonzero(tally).tolist():
-                number += int(tally[frees]) * _subsets(frees, search.longest - depth, limit + 1)
-                # One long itemset proves all its subsets frequent, long before the search has met them.
-                at_least = _subsets(depth + frees, search.longest, limit + 1) - 1
-            number -= depth == 0
-        else:
-            number += int(np.count_nonzero(nodes.sizes))
-        if max(number, at_least) > limit:
-            raise TooManyError(f"{KINDS[search.kind]}s")
-        visited += visits
-        if search.kind == "maximal" and visited > max(limit, LIMIT):
-            raise TooManyError("candidates for maximal itemsets")
-        size += sum(column.nbytes for column in nodes)
-        if size <= _HELD_BYTES:
-            held.append(nodes)
-    return held if size <= _HELD_BYTES else (nodes for nodes, _ in search)
 
 
 def _choices(items: int, longest: int) -> Iterator[Indices]:

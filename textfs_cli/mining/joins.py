@@ -18,7 +18,7 @@ _WORDS_PER_PAIR = 8
 
 
 class Extensions(NamedTuple):
-    """Itemset `owner` with `item` added is in `counts` baskets, marked in `bits[row]`. By owner, then item."""
+    """Itemset `owner` plus `item` is in `counts` baskets, marked in `bits[row]`. By owner, then item."""
 
     owner: Indices
     item: NDArray[Any]

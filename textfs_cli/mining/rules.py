@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from textfs_cli.mining.itemsets import LIMIT, Itemsets, TooManyError
+from textfs_cli.mining.itemsets import Itemsets
+from textfs_cli.mining.limit import LIMIT, TooManyError
 
 
 class Rules(NamedTuple):

@@ -17,6 +17,9 @@ from numpy.typing import NDArray
 from textfs_cli.mining.baskets import Ranked
 from textfs_cli.mining.joins import Extensions, Indices, Joined, count_bits, join_items, join_siblings, ranges
 
+# The bookkeeping of one join takes about as long as this many words of its bitsets.
+_WORDS_PER_JOIN = 50
+
 
 class Nodes(NamedTuple):
     """Itemsets of one depth. Row i has the items `core[i]`, and the first `frees[i]` of `free[i]`."""
@@ -31,7 +34,7 @@ class Nodes(NamedTuple):
         return self.core.shape[1] + self.frees
 
     def take(self, rows: Indices) -> Self:
-        return type(self)(*(column.take(rows, axis=0) for column in self))
+        return self._make(column.take(rows, axis=0) for column in self)
 
     def extended(self, by: Extensions) -> Self:
         parents = self.take(by.owner)
@@ -63,7 +66,7 @@ class Search:
     kind: str
 
     def __iter__(self) -> Iterator[tuple[Nodes, int]]:
-        """Batches of results, each with the number of nodes that were visited for it."""
+        """Batches of results, each with the work that it took, in words of bitsets."""
         counts, no_items = self.ranked.counts, np.zeros((1, 0), self.ranked.ranks.dtype)
         root = Nodes(no_items, no_items, np.zeros(1, np.intp), np.array([self.ranked.total]))
         items = np.arange(len(counts))
@@ -75,7 +78,7 @@ class Search:
                 stack.pop()
                 continue
             nodes, results, found = (self._visit_all if self.kind == "all" else self._visit_closed)(*branch)
-            yield results, len(nodes.counts)
+            yield results, found.bits.size + _WORDS_PER_JOIN * len(found.bits)
             if self.kind == "all" and nodes.core.shape[1] + 1 == self.longest:
                 yield nodes.extended(found), 0
             elif len(found.owner):

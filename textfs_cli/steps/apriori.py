@@ -10,7 +10,8 @@ from textfs_cli.core.messages import counted, log, track
 from textfs_cli.ingest.baskets import holds_baskets, read_baskets
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.mining.baskets import Baskets
-from textfs_cli.mining.itemsets import KINDS, LIMIT, Itemsets, TooManyError, mine_itemsets
+from textfs_cli.mining.itemsets import KINDS, Itemsets, mine_itemsets
+from textfs_cli.mining.limit import LIMIT, TooLongError, TooManyError
 from textfs_cli.mining.rules import Rules, find_rules
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.store.atomic import is_stream, together
@@ -132,17 +133,18 @@ def _load(
 def _longest_that_fits(
     source: Path, classes: Mapping[str, Baskets], request: _Request, lengths: Sequence[int | None]
 ) -> _Result:
-    excess = ""
+    excess = cause = ""
     for length in lengths:
         try:
             result = _mine(classes, request, length)
         except TooManyError as error:
             excess = str(error)
+            cause = f"more than the limit of {request.limit:,} {excess}"
+            if isinstance(error, TooLongError):
+                cause = f"more candidates for {excess} than the limit lets textfs try"
             continue
-        if excess:
-            log.warning(
-                "Took --max-length %s, as more gives over %s %s", length, f"{request.limit:,}", excess
-            )
+        if cause:
+            log.warning("Took --max-length %s, since one more gives %s", length, cause)
         elif len(lengths) > 1:
             log.info("Took --max-length %s, the default for a corpus", length)
         return result
@@ -150,10 +152,10 @@ def _longest_that_fits(
     if length != 1:
         fixes.append(f"set --max-length below {length}" if length else "set --max-length")
     if excess == "itemsets":
-        fixes.append("use --kind closed or maximal" + " without --rules" * (request.confidence is not None))
-    raise InputError(
-        f"{source} gives more than the limit of {request.limit:,} {excess}; {', '.join(fixes)}, or raise --limit"
-    )
+        fixes.append(
+            "use --kind closed or maximal" + ("" if request.confidence is None else " without --rules")
+        )
+    raise InputError(f"{source} gives {cause}; {', '.join(fixes)}, or raise --limit")
 
 
 def _mine(classes: Mapping[str, Baskets], request: _Request, length: int | None) -> _Result:
@@ -179,9 +181,12 @@ def _mine(classes: Mapping[str, Baskets], request: _Request, length: int | None)
 
 def _summarise(result: _Result, request: _Request, output: Path, rules: Path | None) -> None:
     noun = KINDS[request.kind]
-    if not any(itemsets.names for itemsets in result.itemsets.values()):
-        log.warning("No item is frequent enough; lower --min-support")
-    elif request.kind != "all" and result.length:
+    if bare := [label for label, itemsets in result.itemsets.items() if not itemsets.names]:
+        where = (
+            f" in {', '.join(label or '(no label)' for label in bare)}" if len(result.itemsets) > 1 else ""
+        )
+        log.warning("No item is frequent enough%s; lower --min-support", where)
+    if request.kind != "all" and result.length:
         log.warning(
             "Any %s of over %s is left out; --max-length sets that", noun, counted(result.length, "item")
         )
