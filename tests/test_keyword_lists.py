@@ -29,6 +29,7 @@ def test_any_separator(separator):
         ("C++; .NET; C#; k-means.", ["C++", ".NET", "C#", "k-means"]),
         ("Wheat · Soil water · Yield", ["Wheat", "Soil water", "Yield"]),
         ("小麦；土壤水\n分；灌溉", ["小麦", "土壤水分", "灌溉"]),
+        ("聚类；K-\nmeans；classi-\nfication", ["聚类", "K-means", "classification"]),
         ("；。", []),
         ("", []),
     ],
@@ -61,6 +62,7 @@ def test_lists_in_a_paper(lines):
     "lines",
     [
         "Index Terms—Wheat, soil water, yield.",
+        "Index Terms—Wheat, soil\nwater, yield.",
         "KEY WORDS: Wheat; soil\nwater; yield",
         "Keywords\nWheat\nsoil water\nyield\n",
         "Keywords Wheat · soil water · yield",

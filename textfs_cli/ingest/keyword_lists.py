@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from textfs_cli.text.lines import HAN, has_han, unwrap
+from textfs_cli.text.lines import HAN, end_latin_line, has_han, unwrap
 
 _COMMA = r"[，、]|(?<!\d),|,(?!\d)|(?<=[A-Za-z]\d),"  # not the one in 1,2-二氯乙烷
 _SLASH = rf"(?<=[{HAN}》”）)\s])/|/(?=[{HAN}《“\s])"  # not the one in TCP/IP
@@ -82,6 +82,8 @@ def _goes_on(line: str, following: str, width: int) -> bool:
         return False
     if has_han(following) and (not has_han(line) or _CLAUSE.search(following)):
         return False
+    if following[0].islower() and len(line) > 20:
+        return True
     is_list = all(";" in each or "；" in each for each in (line, following))
     if has_han(line) and not has_han(following) and not is_list:
         return False
@@ -94,13 +96,11 @@ def _goes_on(line: str, following: str, width: int) -> bool:
 def _join(text: str) -> str:
     """Join the lines of a wrapped list, keeping the gaps that separate its keywords."""
     lines = [line for line in map(str.strip, text.split("\n")) if line]
-    pieces = []
-    for line, following in zip(lines, [*lines[1:], " "], strict=False):
-        if line[-1] == "-" and following[0].islower():
-            pieces.append(line[:-1])
-        else:
-            pieces.append(line + " " if line[-1].isascii() and following[0].isascii() else line)
-    return "".join(pieces)
+    ended = (
+        end_latin_line(line, following) if (line[-1] + following[0]).isascii() else line
+        for line, following in pairwise(lines)
+    )
+    return "".join([*ended, *lines[-1:]])
 
 
 def _mask(text: str) -> str:

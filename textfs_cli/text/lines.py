@@ -57,7 +57,7 @@ def unwrap(text: str, keep_spaces: bool = False) -> str:
         elif line[-1] > "\u2e80" or following[0] > "\u2e80":
             pieces.append(line)
         else:
-            pieces.append(_end_latin_line(line, following))
+            pieces.append(end_latin_line(line, following))
     return _tidy_spaces("".join(pieces)[:-1], keep_spaces)
 
 
@@ -141,7 +141,7 @@ def _margin(lines: list[str], bare: list[str], full: float) -> int:
     return indents[len(indents) // 2] if indents else 0
 
 
-def _end_latin_line(line: str, following: str) -> str:
+def end_latin_line(line: str, following: str) -> str:
     """The line with what joins it to the next: a space, nothing, or the loss of its hyphen."""
     if line[-1] == "-" and line[-2:-1].isalnum():
         broken = line[-2].isalpha() and following[0].islower()
