@@ -98,6 +98,15 @@ def test_items_stay_text_and_can_be_split_again(textfs, mine):
     assert "differ only" in textfs("apriori", "b.csv", "-o", "out.csv", code=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("table", "warning"),
+    [("Sales in May\na,b\na,c\n", "first row"), ("a,Egg\na,egg\n", "two items"), ("a b\na b\n", ".dat")],
+)
+def test_doubtful_baskets_get_a_warning(textfs, table, warning):
+    write_files(".", {"b.csv": table})
+    assert warning in textfs("-q", "apriori", "b.csv", "-o", "out.csv").stderr
+
+
 def test_a_corpus_is_mined_by_class_from_the_bodies(mine):
     def paper(body):
         return f"气候研究\n1 引言\n降雨。\n2 方法\n{body}\n3 结论\n温度。\n"

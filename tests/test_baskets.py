@@ -80,6 +80,10 @@ def test_a_first_basket_is_no_header(read, rows):
     assert read("a.csv", "\n".join(map(",".join, rows))) == rows
 
 
+def test_an_accent_is_one_however_it_is_saved(read):
+    assert read("a.csv", "caf\xe9,tea\ncafe\u0301,tea\n") == [["caf\xe9", "tea"]] * 2
+
+
 def test_rare_separators_still_separate(read):
     assert read("a.csv", "cell\n" * 93 + "soil;rain\n" * 7) == [["cell"]] * 93 + [["soil", "rain"]] * 7
 

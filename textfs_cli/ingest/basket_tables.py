@@ -28,7 +28,11 @@ def read_table_baskets(path: Path, data: bytes, encoding: str | None) -> list[Ro
         ticked = (zip(header, map(str.lower, row), strict=False) for row in rows)
         return [[name for name, cell in cells if name and cell in _PRESENT] for cells in ticked]
     rows = [list(filter(None, row)) if "" in row else row for row in rows]
-    return rows if any(len(row) > 1 for row in rows) else _split_cells(rows)
+    if all(len(row) <= 1 for row in rows):
+        rows = _split_cells(rows)
+    if not header and len(rows) > 1 and set(rows[0]).isdisjoint(chain.from_iterable(rows[1:])):
+        log.warning("The first row of %s shares no item with the rest; if it is a heading, delete it", path)
+    return rows
 
 
 def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:

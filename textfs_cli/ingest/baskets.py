@@ -1,14 +1,16 @@
 """Baskets from a FIMI file, with a line each and spaces between items, or from a table."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 
 from textfs_cli.core.errors import InputError
+from textfs_cli.core.messages import log
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.own_outputs import is_own_output
@@ -46,6 +48,7 @@ def read_baskets(path: Path, encoding: str | None = None) -> Baskets:
         baskets = read_short_words(data) or _from_text(path, data, encoding)
     if not len(baskets.items):
         raise InputError(f"{path} holds no baskets; write one a line, with spaces or commas between items")
+    _warn_of_look_alikes(baskets.names)
     return baskets
 
 
@@ -81,4 +84,20 @@ def _numbered(rows: Iterable[list[str]]) -> Baskets:
     for row in rows:
         items += map(numbers.__getitem__, row)
         sizes.append(len(row))
-    return Baskets(list(numbers), np.array(items, np.int32), np.array(sizes, np.intp))
+    # An accent may be saved in its letter or after it.
+    composed: dict[str, int] = defaultdict(count().__next__)
+    renumbering = np.array([composed[unicodedata.normalize("NFC", name)] for name in numbers], np.int32)
+    return Baskets(list(composed), renumbering[np.array(items, np.intp)], np.array(sizes, np.intp))
+
+
+def _warn_of_look_alikes(names: Sequence[str]) -> None:
+    """They stay apart, because in coded data `a` and `A` are often two items."""
+    if "".join(names).isdecimal() and all(map(str.isascii, names)):
+        return
+    seen: dict[str, str] = {}
+    for name in names:
+        if (
+            other := seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip(".。"), name)
+        ) != name:
+            log.warning("%r and %r are counted as two items; spell them alike if they are one", other, name)
+            return

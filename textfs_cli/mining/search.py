@@ -34,7 +34,9 @@ class Nodes(NamedTuple):
         return self.core.shape[1] + self.frees
 
     def take(self, rows: Indices) -> Self:
-        return self._make(column.take(rows, axis=0) for column in self)
+        return type(self)(
+            self.core.take(rows, 0), self.free.take(rows, 0), self.frees[rows], self.counts[rows]
+        )
 
     def extended(self, by: Extensions) -> Self:
         parents = self.take(by.owner)
