@@ -72,8 +72,11 @@ def _in_turns(df: Table, holding: Table, sizes: Integers) -> Ranking:
 
 def _followed_by(ranking: Ranking, columns: Integers, scores: Table, documents: Table) -> Ranking:
     order = best_first(scores, documents.astype(np.intp), None)
-    rest = Ranking(columns[order], scores[order], np.full(len(order), -1))
-    return Ranking(*map(np.concatenate, zip(ranking, rest, strict=True)))
+    return Ranking(
+        np.append(ranking.columns, columns[order]),
+        np.append(ranking.scores, scores[order]),
+        np.append(ranking.classes, np.full(len(order), -1)),
+    )
 
 
 def _above(df: Table, holding: Table, sizes: Integers, threshold: float) -> Ranking:

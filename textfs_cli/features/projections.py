@@ -79,8 +79,9 @@ def scatter(
 
     positive = _largest_by_lanczos(difference.times, terms, min(dims, classes - 1))[1]
     quiet = np.argsort(_covariance(x, mean).diagonal(), kind="stable")[: max(_DENSE // 4, 2 * dims)]
-    positive[quiet] = 0
-    basis = np.linalg.qr(positive)[0]
+    others = np.delete(np.arange(terms), quiet)
+    basis = np.zeros_like(positive)
+    basis[others] = np.linalg.qr(positive[others])[0]
     within = difference._replace(
         x=hstack([x[:, quiet], csr_array(x @ basis)], format="csr"),
         low=np.vstack([difference.low[quiet], basis.T @ difference.low]),
@@ -145,7 +146,7 @@ def fa(x: csr_array, labels: ArrayLike, dims: int | None = None) -> Projection:
     values, vectors = _principal(x, mean, dims)
     loadings = vectors * np.sqrt(values)
     # Without a floor, each factor explains the rare terms of one document perfectly, and nothing else.
-    floor = max(variances.mean() - values.sum() / len(mean), 1e-3 * variances.mean())
+    floor = max((variances.mean() - values.sum() / len(mean)) / 4, 1e-3 * variances.mean())
     for done in range(_FA_ROUNDS + 1):
         noise = np.maximum(variances - np.einsum("ij,ij->i", loadings, loadings), floor)
         scaled = loadings / noise[:, np.newaxis]
