@@ -437,3 +437,24 @@ def test_a_wrapped_line_that_starts_like_a_heading_cuts_no_word(width):
     assert parse("\n".join(lines)) == Document(
         introduction=paragraphs[0], body=paragraphs[1], conclusion=CLOSING
     )
+
+
+def test_a_heading_may_begin_with_a_character_that_is_also_a_unit():
+    sections = [
+        "0 引言",
+        "水很重要。",
+        "1 国外研究",
+        "已有很多。",
+        "2 田间试验",
+        "九个小区。",
+        "3 结论",
+        "要灌溉。",
+    ]
+    assert parse_paper("\n\n".join(sections), title="灌溉").introduction == "水很重要。"
+
+
+def test_acm_fields_whose_labels_stand_alone():
+    front = ["ABSTRACT", "We water wheat.", "CCS CONCEPTS", "• Applied computing → Agriculture."]
+    front += ["ACM Reference Format:", "Author Name. 2020. Wheat.", "1 INTRODUCTION", "Wheat needs water."]
+    paper = parse_paper("\n\n".join(front), title="Irrigation")
+    assert "".join(paper.texts()) == "IrrigationWe water wheat.Wheat needs water."

@@ -150,7 +150,7 @@ def _is_field(kind: Kind, key: str, rest: str, close: str, is_set_off: bool) -> 
         is_sentence = "。" in rest.rstrip("。 ") or rest.startswith(("are ", "is ", "and "))
         return not is_sentence and (is_set_off or bool(close) or not rest or "；" in rest or "," in rest)
     if not rest:
-        return key in ("summary", "正文", "作者简介", "作者单位")
+        return key in ("summary", "正文", "作者简介", "作者单位", "ccsconcepts")
     if key.isascii():
         return kind == "note" and bool(_DATE_OR_DOI(rest))
     return key not in _EVERYDAY and (is_set_off or rest[0].isascii())
@@ -180,7 +180,8 @@ def _is_heading(found: re.Match[str], words: str, number: str) -> bool:
     above = found.string[max(found.start() - 200, 0) : found.start()]
     if found["number"].isdigit():
         is_glued = not found.string[found.end("number")].isspace()
-        if words[0] in _UNITS or (is_glued and above.rstrip(" ")[-1:] not in "\n" + SENTENCE_ENDS):
+        is_wrapped = above.rstrip(" ")[-1:] not in "\n" + SENTENCE_ENDS
+        if is_glued + is_wrapped + (words[0] in _UNITS) > 1:  # one alone is no proof: 1 国外研究
             return False
     return found.start() > 200 or bool(above.strip())
 

@@ -211,7 +211,8 @@ def _ends_references(block: Block) -> bool:
 
 def _take_field(block: Block) -> tuple[str, str]:
     """A field's value, which may be wrapped over a few lines, and the text after it."""
-    if block.kind == "catalogue":
+    # ACM prints these two labels on lines of their own.
+    if block.kind == "catalogue" and block.name not in ("ccsconcepts", "acmreferenceformat"):
         value = block.text.partition("\n")[0]
         return value, block.text[len(value) :]
     text = block.text.lstrip()
