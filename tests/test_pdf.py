@@ -207,6 +207,14 @@ def test_a_dropped_capital_joins_its_word():
     )
 
 
+def test_a_thesis_whose_headings_have_no_numbers():
+    cover = [TITLE, *column(200, 400, ["作者姓名：某某", "指导教师：某某"], 14)]
+    sections = {"引言": SENTENCE + "。", "试验田": "共设九个小区。", "结论": "小麦需要灌溉。"}
+    pages = [[Text(60, 200, heading, 14), Text(60, 230, text)] for heading, text in sections.items()]
+    thesis = read(cover, FRONT[1:], *pages)
+    assert (thesis.introduction, thesis.body) == (SENTENCE + "。", "试验田\n共设九个小区。")
+
+
 def test_a_table_of_contents_is_dropped():
     contents = ["目录", "第一章 绪论..............1", "第二章 方法", "2.1 试验设计..............5"]
     assert paragraphs(column(60, 200, contents), [Text(60, 300, "正文在此。")]) == ["正文在此。"]

@@ -20,6 +20,7 @@ ABSTRACT_LABEL = re.compile(r"\W*(?:.{0,2}[摘提]\s*要|a ?b ?s ?t ?r ?a ?c ?t)
 AFTER_ABSTRACT = re.compile(
     r"\W*(?:关\s*键\s*[词字]|(?:additional )?key\s*words|(?:[1I]\W*)?introduction$)", re.IGNORECASE
 )
+FORM_LINE = re.compile(r"[\u4e00-\u9fff\s]{2,8}[:：][^，。]*$")  # as on the cover of a thesis
 CAPTION = re.compile(r"(?:[图表]|Fig(?:ure|\.)|Tab(?:le|\.)) ?\d")
 KEYWORDS_LABEL = re.compile(r"\W?(?:key\s*words?|关\s*键\s*[词字])\s*[:：]?", re.IGNORECASE)
 COPYRIGHT = re.compile(
@@ -49,10 +50,14 @@ def build_paragraphs(columns: list[list[Line]], body_size: float) -> list[str]:
     paragraphs = [
         (join_lines([line.text for line in lines], words), lines[0].size) for lines in _group(columns)
     ]
-    heading_size = next((size for text, size in paragraphs if INTRODUCTION.fullmatch(text)), 0)
-    if heading_size < STANDS_OUT * body_size:
-        return [text for text, _ in paragraphs]
-    return [mark_heading(text) if abs(size - heading_size) < 0.1 else text for text, size in paragraphs]
+    texts = [text for text, _ in paragraphs]
+    start = next((number for number, text in enumerate(texts) if INTRODUCTION.fullmatch(text)), None)
+    if start is not None and (heading_size := paragraphs[start][1]) > STANDS_OUT * body_size:
+        texts[start:] = [
+            mark_heading(text) if abs(size - heading_size) < 0.1 else text
+            for text, size in paragraphs[start:]
+        ]
+    return texts
 
 
 def label_abstract(paragraphs: list[str]) -> list[str]:
@@ -159,6 +164,8 @@ def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool
         or FRONT_LABEL.match(line.text)
         or FIELD.match(line.text)
     ):
+        return False
+    if FORM_LINE.match(last.text) and FORM_LINE.match(line.text):
         return False
     if after_figure:
         return not line.indented and line.size > 0.97 * last.size and not CAPTION.match(line.text)
