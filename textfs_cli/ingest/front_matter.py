@@ -18,6 +18,11 @@ _IMPRINT_WORDS = re.compile(
     r"|no|pp?\b",
     re.IGNORECASE,
 )
+# A masthead on one line: 某某研究 2021年第3期, or Some Review, 2021, 12(3): 45-52.
+_NAME_AND_ISSUE = re.compile(
+    r"\D{2,70}(?:19|20)\d\d\W{0,2}(?:年\W{0,2})?(?:\d\d?月\W{0,2})?"
+    r"(?:第? ?[\d一二三四五六七八九十]{1,3} ?期|(?i:no|issue)\W{0,2}\d+|\d{0,3} ?[(（]\d\d?[)）])[\W\d总第期页]{0,20}"
+)
 # Matched against a line without its spaces.
 _PUBLISHER = re.compile(
     r".{0,20}(?:学报|杂志)(?:[(（].{2,12}[)）])?|科技期刊|\w{2,12}(?:大学|学院)"
@@ -149,7 +154,7 @@ def _read_masthead(lines: list[str], is_paper: bool) -> tuple[int, str]:
         if len(line) > 150 or "。" in line:
             break
         is_trusted = not others and (is_paper or end > 0)
-        if _is_imprint(line, is_trusted or end > 0):
+        if _is_imprint(line, is_trusted or end > 0) or (is_paper and _NAME_AND_ISSUE.fullmatch(line)):
             end, others, year = index + 1, 0, year or find_year(line)
         elif is_trusted and _PUBLISHER.fullmatch(_squeeze(line)):
             end = index + 1
