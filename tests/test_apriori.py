@@ -134,6 +134,7 @@ def test_a_lone_paper_is_mined_by_paragraph(mine):
     paper = "气候研究\n1 引言\n降雨。\n2 方法\n小麦，土壤。\n小麦，土壤，灌溉。\n水稻。\n3 结论\n温度。\n"
     assert mine({"paper.txt": paper}) == {"小麦": 2, "土壤": 2, "土壤;小麦": 2}
     assert read_rows("out.csv")[0]["support"] == "0.666667"
+    assert mine({"paper.txt": "的，了。\n"}, "--kind", "maximal", "--rules", "rules.csv") == {}
 
 
 @pytest.mark.parametrize(("limit", "length", "rows"), [(28, 3, 28), (27, 2, 20), (19, 1, 8)])

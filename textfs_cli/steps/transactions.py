@@ -7,23 +7,15 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.document import LAYERS
-from textfs_cli.core.messages import counted, log
 from textfs_cli.core.parallel import Workers
+from textfs_cli.features.transactions import transactions
 from textfs_cli.mining.baskets import Baskets, least_count
-from textfs_cli.text.counting import count_terms
-
-_BODY = LAYERS[4]
-_ALL_LAYERS = [part for parts in LAYERS.values() for part in parts]
 
 
 def class_baskets(corpus: Corpus, support: Fraction, workers: Workers) -> dict[str, Baskets]:
-    """For each class, a basket per paper, or per paragraph of a lone paper, with its frequent terms."""
-    if len(corpus) == 1:
-        classes = {corpus.entries[0].label: _paragraphs(corpus)}
-    else:
-        bodies = _bodies(corpus, workers)
-        classes = {label: bodies[corpus.labels == label] for label in sorted(set(corpus.labels.tolist()))}
+    """Each class's transactions, cut down to its frequent terms so that only those need a written form."""
+    counts, labels = transactions(corpus, workers)
+    classes = {label: counts[labels == label] for label in sorted(set(corpus.labels.tolist()))}
     frequent = {label: _frequent(matrix, support) for label, matrix in classes.items()}
     columns = np.unique(np.concatenate(list(frequent.values())))
     written = dict(zip(columns.tolist(), corpus.written(columns), strict=True))
@@ -38,28 +30,3 @@ def class_baskets(corpus: Corpus, support: Fraction, workers: Workers) -> dict[s
 
 def _frequent(matrix: csr_array, support: Fraction) -> NDArray[np.intp]:
     return np.flatnonzero(np.bincount(matrix.indices) >= least_count(support, matrix.shape[0]))
-
-
-def _bodies(corpus: Corpus, workers: Workers) -> csr_array:
-    """A paper with no term in its body, such as a record with only an abstract, gives its other layers."""
-    bodies = count_terms(corpus, _BODY, workers=workers)
-    bare = np.flatnonzero(np.diff(bodies.indptr) == 0)
-    if not len(bare):
-        return bodies
-    log.info("Took the other layers of %s with no body", counted(len(bare), "document"))
-    others = count_terms(corpus.subset(bare), _ALL_LAYERS, workers=workers).tocoo()
-    return bodies + csr_array((others.data, (bare[others.row], others.col)), shape=bodies.shape)
-
-
-def _paragraphs(corpus: Corpus) -> csr_array:
-    """A row for each paragraph of the body that has a term or, failing that, of any layer."""
-    ends_paragraph = np.array(["\n" in form for form in corpus.forms])
-    for parts in (_BODY, _ALL_LAYERS):
-        tokens = np.concatenate([corpus.part(0, part) for part in parts])
-        terms = corpus.term_of_form[tokens]
-        if (terms >= 0).any():
-            break
-    paragraphs, rows = np.unique(ends_paragraph[tokens].cumsum()[terms >= 0], return_inverse=True)
-    return csr_array(
-        (np.ones(len(rows)), (rows, terms[terms >= 0])), shape=(len(paragraphs), len(corpus.terms))
-    )
