@@ -1,0 +1,98 @@
+"""A full paper cut down to what the ranker was fitted on, a title and an abstract, and what the rest adds."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textfs_cli.core.corpus import Chunk
+from textfs_cli.features.keywords.candidates import Candidates, Text, find_candidates, read_text
+from textfs_cli.features.keywords.words import Words
+
+# In words: the opening that stands in for a missing abstract, and the most that is taken of an abstract.
+_OPENING = 120
+_LONGEST_ABSTRACT = 400
+# How many phrases of the remaining text join the digest, and how often each must occur.
+_BORROWED = 30
+_LEAST_COUNT = 2
+
+
+class Usage(NamedTuple):
+    """How the whole paper uses each of its digest's candidates."""
+
+    in_front: NDArray[np.float32]
+    in_rest: NDArray[np.float32]
+    in_layer_3: NDArray[np.float32]
+    open_left: NDArray[np.float32]
+    open_right: NDArray[np.float32]
+    alone: NDArray[np.float32]
+    in_longer: NDArray[np.float32]
+    in_heading: NDArray[np.float32]
+
+
+class Digest(NamedTuple):
+    """The digests of some papers. The last three fields have a value for each paper."""
+
+    text: Text
+    usage: Usage
+    english: NDArray[np.bool_]
+    has_abstract: NDArray[np.bool_]
+    rest_length: NDArray[np.intp]
+
+
+def make_digest(chunk: Chunk, words: Words) -> Digest:
+    """Each paper's front, its title and abstract, then one use of each of its commonest other phrases."""
+    text, english = read_text(chunk, words)
+    papers = len(chunk.rows)
+    title, abstract = (np.bincount(text.paper[text.layer == layer], minlength=papers) for layer in (1, 2))
+    length = np.bincount(text.paper, minlength=papers)
+    front_length = np.minimum(
+        title + np.where(abstract, abstract.clip(max=_LONGEST_ABSTRACT), _OPENING), length
+    )
+    in_front = np.arange(len(text.word)) < (length.cumsum() - length + front_length)[text.paper]
+
+    whole = find_candidates(text, words)
+    runs_on = text.runs_on()
+    open_left, open_right = runs_on[whole.start], runs_on[whole.stop]
+    enclosed = open_left | open_right
+    front_count, alone = whole.total(in_front[whole.start]), whole.total(~enclosed)
+    in_longer = np.maximum(whole.over_longer(0, whole.count), whole.over_longer(1, whole.count))
+
+    from textfs_cli.features.keywords.words import TAGS
+
+    ends = words.signs[text.word, 0] == TAGS.index("line end")
+    line = ends.cumsum() - ends
+    heading = (np.bincount(line)[line] < 16) & (text.layer > 2)
+
+    kept = in_front.copy()
+    kept[length.cumsum()[length > 0] - 1] = True  # the last line feed
+    start, stop = whole.earliest(enclosed)
+    weight = (whole.count - in_longer + alone) * np.minimum(stop - start, 2)
+    others = np.flatnonzero((front_count == 0) & (whole.count >= _LEAST_COUNT) & (alone > 0))
+    borrowed = others[best_of_each(text.paper[start[others]], weight[others], start[others], _BORROWED)]
+    for offset in range(-1, int((stop - start).max(initial=0)) + 1):  # with a word on either side
+        kept[np.minimum(start[borrowed] + offset, stop[borrowed])] = True
+    short = Text(*(column[kept] for column in text._replace(joined=text.joined & np.roll(kept, 1))))
+
+    same = whole.identity.searchsorted(find_candidates(short, words).identity)
+    counts = (
+        front_count,
+        whole.count - front_count,
+        whole.total(text.layer[whole.start] == 3),
+        whole.total(open_left),
+        whole.total(open_right),
+        alone,
+        in_longer,
+        whole.total(heading[whole.start]),
+    )
+    usage = Usage(*(count[same].astype(np.float32) for count in counts))
+    return Digest(short, usage, english, abstract > 0, length - front_length)
+
+
+def best_of_each(
+    paper: NDArray[np.integer], score: NDArray[np.number], place: NDArray[np.intp], most: int
+) -> NDArray[np.intp]:
+    """The indices of each paper's highest scores, by paper and from the best down. The earlier place wins a tie."""
+    order = np.lexsort((place, -score, paper))
+    rank = np.arange(len(order)) - paper[order].searchsorted(paper[order])
+    return order[rank < most]

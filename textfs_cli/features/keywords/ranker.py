@@ -1,0 +1,50 @@
+"""The learned ranker: a few small networks, whose mean is the log-odds that an author would list a phrase."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textfs_cli.features.keywords.evidence import Evidence
+from textfs_cli.features.keywords.words import SIGN_RANGES, Words
+
+RANKER_FILE = "ranker.npz"
+SIGN_OFFSETS = np.cumsum([0, *SIGN_RANGES[:-1]], dtype=np.int32)
+# Vectors are stored in bytes, as multiples of this.
+VECTOR_STEP = 1 / 32
+_BATCH = 2048
+
+
+class Ranker(NamedTuple):
+    """A word's vector is the sum of its signs' `vectors`. Each other array has a first axis of networks."""
+
+    vectors: NDArray[np.int8]
+    weights_1: NDArray[np.float32]
+    bias_1: NDArray[np.float32]
+    weights_2: NDArray[np.float32]
+    bias_2: NDArray[np.float32]
+    weights_3: NDArray[np.float32]
+    bias_3: NDArray[np.float32]
+
+    def log_odds(self, evidence: Evidence, words: Words) -> NDArray[np.float32]:
+        distinct, places = np.unique(evidence.words, return_inverse=True)
+        signs = words.signs[distinct] + SIGN_OFFSETS
+        scores = np.zeros(len(places), np.float32)
+        for vectors, weights_1, bias_1, weights_2, bias_2, weights_3, bias_3 in zip(*self, strict=True):
+            word_vectors = vectors[signs.T].sum(axis=0, dtype=np.float32) * np.float32(VECTOR_STEP)
+            on_numbers, on_words = np.split(weights_1, [evidence.numbers.shape[1]])
+            for first in range(0, len(places), _BATCH):
+                batch = slice(first, first + _BATCH)
+                hidden = evidence.numbers[batch] @ on_numbers + bias_1
+                hidden += word_vectors.take(places[batch], axis=0).reshape(len(hidden), -1) @ on_words
+                hidden = np.maximum(hidden, 0) @ weights_2 + bias_2
+                scores[batch] += np.einsum("ij,j->i", np.maximum(hidden, 0), weights_3) + bias_3
+        return scores / len(self.vectors)
+
+
+@cache
+def shipped_ranker() -> Ranker:
+    with files(__package__).joinpath(RANKER_FILE).open("rb") as file, np.load(file) as arrays:
+        return Ranker(**arrays)

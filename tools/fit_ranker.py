@@ -1,0 +1,187 @@
+"""Fit the keyword ranker on JSON Lines papers, each with a title, an abstract and its authors' keywords.
+
+    python tools/fit_ranker.py csl-train.jsonl csl-dev.jsonl
+
+The shipped ranker was fitted on papers from CSL (Li et al. 2022, https://github.com/ydli-ai/CSL, Apache-2.0).
+It holds weights only: no word or phrase of the papers.
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import expit
+from threadpoolctl import threadpool_limits
+
+from textfs_cli.core.corpus import ALL_PARTS, Corpus
+from textfs_cli.features import keywords
+from textfs_cli.features.keywords.candidates import READ_PARTS, find_candidates, salted
+from textfs_cli.features.keywords.digests import make_digest
+from textfs_cli.features.keywords.evidence import gather_evidence, habits, worth_scoring
+from textfs_cli.features.keywords.ranker import RANKER_FILE, SIGN_OFFSETS, VECTOR_STEP, Ranker
+from textfs_cli.features.keywords.tallies import Tally
+from textfs_cli.features.keywords.words import SIGN_RANGES, Words, describe_words
+from textfs_cli.steps.loading import load_corpora
+from textfs_cli.store.atomic import output
+from textfs_cli.text.lexicon import entry_keys
+from textfs_cli.text.phrases import hash_keys
+
+Array = NDArray[np.float32]
+
+NETWORKS = 5
+VECTOR_SIZE = 8
+HIDDEN = (64, 24)
+# Each pass over the papers deals them into corpora of one size, so that the ranker suits any corpus.
+CORPUS_SIZES = (1, 5, 30, 200, 1000, 1000, 10_000, 1, 5, 30, 200, 1000)
+# The share of papers that lose their title in a pass, and the share that lose their abstract.
+LOST_PARTS = 0.04
+NEGATIVES_KEPT = 0.3
+BATCH = 512
+RATE, VECTOR_RATE = 0.003, 15.0
+DECAY, VECTOR_DECAY = 0.05, 0.0004
+DROPOUT, SIGN_DROPOUT = 0.2, 0.5
+
+
+class Examples(NamedTuple):
+    """`signs` is (examples, 4 words, 4 signs), as rows of the vectors."""
+
+    numbers: Array
+    signs: NDArray[np.int32]
+    listed: NDArray[np.bool_]
+    weight: Array
+
+
+def one_pass(corpus: Corpus, words: Words, size: int, random: np.random.Generator) -> Examples:
+    """Every candidate that its authors listed, and a sample of the others."""
+    spans, luck = corpus.spans.copy(), random.random(len(corpus))
+    spans[luck < LOST_PARTS, ALL_PARTS.index("title")] = 0
+    spans[luck > 1 - LOST_PARTS, ALL_PARTS.index("abstract")] = 0
+    (chunk,) = replace(corpus, spans=spans).chunks(list(READ_PARTS), len(corpus.tokens), len(corpus))
+    text = make_digest(chunk, words).text
+    found = find_candidates(text, words)
+    paper, marks = text.paper[found.first[0]], habits(text, found)
+
+    group = deal(paper[marks[:, 1]], found.phrase[marks[:, 1]], len(corpus), size, random)
+    grouped = salted(found.phrase, group[paper])
+    elsewhere = Tally.of(grouped, marks).look_up(grouped) - marks
+    evidence = gather_evidence(text, found, words, elsewhere, np.bincount(group)[group[paper]])
+
+    lengths = np.array([len(entry.keywords) for entry in corpus.entries])
+    keys = entry_keys((keyword for entry in corpus.entries for keyword in entry.keywords), corpus.tokeniser)
+    listed = np.isin(found.identity, salted(hash_keys(keys).value, np.arange(len(corpus)).repeat(lengths)))
+    kept = worth_scoring(text, found) & (listed | (random.random(len(found)) < NEGATIVES_KEPT))
+    # A hit among few keywords is worth more, and the longest lists were made by a program, not by authors.
+    weight = np.float32((10 / (5 + lengths)) ** 1.5)[paper]
+    signs = words.signs[evidence.words[kept]] + SIGN_OFFSETS
+    return Examples(evidence.numbers[kept], signs, listed[kept], weight[kept])
+
+
+def deal(
+    paper: NDArray[np.int32], phrase: NDArray[np.uint64], papers: int, size: int, random: np.random.Generator
+) -> NDArray[np.intp]:
+    """A corpus for each paper. Half are dealt at random, and half by topic: a phrase that their titles share."""
+    _, topics, counts = np.unique(phrase, return_inverse=True, return_counts=True)
+    misfit = np.abs(np.log(counts / size)) + random.random(len(counts))
+    order = np.argsort(-misfit[topics], kind="stable")
+    topic = np.zeros(papers, np.intp)
+    topic[paper[order]] = topics[order]
+    topic[random.random(papers) < 0.5] = -1
+    return np.lexsort((random.random(papers), topic)).argsort() // size
+
+
+def gradients(parameters: list[Array], batch: Examples, random: np.random.Generator) -> Iterator[Any]:
+    """Of the weighted log loss, for each of `Ranker`'s arrays. The vectors' is a pair: rows and their values."""
+    vectors, weights_1, bias_1, weights_2, bias_2, weights_3, bias_3 = parameters
+
+    def dropout(shape: tuple[int, ...], share: float) -> Array:
+        return (random.random(shape, np.float32) > share) / np.float32(1 - share)
+
+    signs = batch.signs.reshape(-1, len(SIGN_RANGES))
+    present = dropout(signs.shape, SIGN_DROPOUT)
+    present[:, 0] = 1  # a word always has its tag
+    rows, columns = np.unique(signs.ravel(), return_inverse=True)
+    sums = csr_array((present.ravel(), columns, np.arange(0, signs.size + 1, signs.shape[1])))
+    inputs = np.hstack([batch.numbers, (sums @ vectors[rows]).reshape(len(batch.numbers), -1)])
+    alive = dropout((len(inputs), len(bias_1)), DROPOUT)
+    first = np.maximum(inputs @ weights_1 + bias_1, 0) * alive
+    second = np.maximum(first @ weights_2 + bias_2, 0)
+
+    error = (expit(second @ weights_3 + bias_3) - batch.listed) * batch.weight / len(inputs)
+    second_error = np.outer(error, weights_3) * (second > 0)
+    first_error = second_error @ weights_2.T * (first > 0) * alive
+    yield rows, sums.T @ (first_error @ weights_1[batch.numbers.shape[1] :].T).reshape(len(signs), -1)
+    for values, errors in ((inputs, first_error), (first, second_error), (second, error)):
+        yield from (values.T @ errors, errors.sum(axis=0))
+
+
+def fit_network(examples: Examples, random: np.random.Generator) -> list[Array]:
+    """One sweep, with a falling rate: Adam for the layers, and plain steps for the vectors, so rare ones stay small."""
+    inputs = examples.numbers.shape[1] + examples.signs.shape[1] * VECTOR_SIZE
+    vectors = np.zeros((sum(SIGN_RANGES), VECTOR_SIZE), np.float32)
+    layers = []
+    for shape in ((inputs, HIDDEN[0]), HIDDEN, HIDDEN[1:]):
+        layers += [
+            random.standard_normal(shape, np.float32) / shape[0] ** 0.5,
+            np.zeros(shape[1:], np.float32),
+        ]
+    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    batches = np.array_split(random.permutation(len(examples.listed)), len(examples.listed) // BATCH + 1)
+    for step, chosen in enumerate(batches, 1):
+        pace = min(step / 50, 1) * (1 - step / (len(batches) + 1))
+        batch = Examples(*(column[chosen] for column in examples))
+        (rows, on_vectors), *on_layers = gradients([vectors, *layers], batch, random)
+        vectors *= 1 - pace * VECTOR_RATE * VECTOR_DECAY
+        vectors[rows] -= pace * VECTOR_RATE * on_vectors
+        for layer, mean, square, gradient in zip(layers, means, squares, on_layers, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            layer -= pace * RATE * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + DECAY * layer)
+    return [vectors, *layers]
+
+
+def fit_ranker(corpus: Corpus, seed: int = 0) -> Ranker:
+    random = np.random.default_rng(seed)
+    words = describe_words(corpus)
+    passes = [one_pass(corpus, words, size, random) for size in CORPUS_SIZES]
+    examples = Examples(*map(np.concatenate, zip(*passes, strict=True)))
+    centre, scale = examples.numbers.mean(axis=0), examples.numbers.std(axis=0).clip(min=0.01)
+    examples = examples._replace(numbers=(examples.numbers - centre) / scale)
+    with threadpool_limits(1):
+        networks = [fit_network(examples, random) for _ in range(NETWORKS)]
+    vectors, weights_1, bias_1, *upper, bias_3 = map(np.stack, zip(*networks, strict=True))
+    # Fold the standardising into the first layer, and the sampling of negatives into the last.
+    weights_1[:, : len(scale)] /= scale[:, np.newaxis]
+    bias_1 -= centre @ weights_1[:, : len(scale)]
+    bias_3 += np.log(NEGATIVES_KEPT)
+    return Ranker(
+        (vectors / VECTOR_STEP).round().clip(-127, 127).astype(np.int8), weights_1, bias_1, *upper, bias_3
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("-o", "--output", type=Path, default=Path(keywords.__file__).with_name(RANKER_FILE))
+    arguments = parser.parse_args()
+    corpora = load_corpora(arguments.files)
+    entries = [entry for corpus in corpora for entry in corpus.entries]
+    corpus = replace(corpora[0], listing=entries, spans=np.concatenate([corpus.spans for corpus in corpora]))
+    corpus = corpus.subset([bool(entry.keywords) for entry in entries])
+    if not len(corpus):
+        parser.error("no paper has keywords")
+    with output(arguments.output) as file:
+        np.savez_compressed(file, **fit_ranker(corpus)._asdict())
+    print(
+        f"Fitted on {len(corpus):,} papers; wrote {arguments.output.stat().st_size:,} bytes to {arguments.output}"
+    )
+
+
+if __name__ == "__main__":
+    main()
