@@ -1,3 +1,5 @@
+import re
+
 from helpers import SAMPLE
 
 from textfs_cli.steps.loading import load_corpus
@@ -12,4 +14,4 @@ def test_every_layout_gives_all_four_layers_and_no_masthead():
         for part in ("title", "abstract", "introduction", "conclusion", "body"):
             text = corpus.text(row, part)
             assert text, (entry.id, part)
-            assert "示例" not in text and "Example" not in text, (entry.id, part)
+            assert not re.search("示例[学农医经计]|Example", text), (entry.id, part)

@@ -21,7 +21,8 @@ _IMPRINT_WORDS = re.compile(
 # A masthead on one line: 某某研究 2021年第3期, or Some Review, 2021, 12(3): 45-52.
 _NAME_AND_ISSUE = re.compile(
     r"\D{2,70}(?:19|20)\d\d\W{0,2}(?:年\W{0,2})?(?:\d\d?月\W{0,2})?"
-    r"(?:第? ?[\d一二三四五六七八九十]{1,3} ?期|(?i:no|issue)\W{0,2}\d+|\d{0,3} ?[(（]\d\d?[)）])[\W\d总第期页]{0,20}"
+    r"(?:第? ?[\d一二三四五六七八九十]{1,3} ?期|(?i:no|issue)\W{0,2}\d+|\d{0,3} ?[(（]\d\d?[)）])"
+    r"[\W\d总第期页]{0,20}"
 )
 # Matched against a line without its spaces.
 _PUBLISHER = re.compile(
