@@ -293,3 +293,10 @@ def test_mangled_files_are_read_or_refused():
         except InputError:
             outcomes.add("refused")
     assert {TITLE.text, "refused"} <= outcomes
+
+
+def test_a_partly_scanned_paper_is_read_with_a_note(textfs):
+    write_files(".", {"paper.pdf": make_pdf(FRONT, [PICTURE, Text(60, 820, "某某数据")])})
+    result = textfs("segment", "paper.pdf", "-o", "-")
+    assert "小麦" in result.stdout
+    assert "paper.pdf: 1 page with only pictures; if scanned, run OCR" in result.stderr

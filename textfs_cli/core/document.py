@@ -33,6 +33,8 @@ class Document:
     conclusion: str = ""
     body: str = ""
     tagged: dict[str, str] = field(default_factory=dict)
+    # What the user should know about a document that was read, but perhaps not whole.
+    note: str = ""
 
     def texts(self) -> list[str]:
         """The text of each of `PARTS`, then of each of `TAG_PARTS`."""

@@ -8,6 +8,7 @@ from playa.exceptions import PDFEncryptionError
 
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
+from textfs_cli.core.messages import counted
 from textfs_cli.ingest.limits import MAX_PAGES
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.pdf_jumps import Columns, own_columns, read_columns
@@ -39,6 +40,7 @@ from textfs_cli.text.normalise import unwrap
 logging.getLogger("playa").setLevel(logging.CRITICAL)
 
 MAX_LOST_SHARE = 0.4
+STAMP_LENGTH = 8  # Databases print their name on scanned pages.
 END_MARK_WITHIN = 2**16  # Databases append their own records after it.
 OCR = "run OCR on it (for example with OCRmyPDF), or download another copy"
 DAMAGED = "a damaged or incomplete PDF; download it again"
@@ -48,19 +50,22 @@ class Printed(NamedTuple):
     title: str  # Empty if no type stands out.
     paragraphs: list[str]
     year: str
+    picture_pages: int
 
 
 def read_pdf(data: bytes, options: ReadOptions) -> Document:
-    title, paragraphs, year = read_printed(data)
+    title, paragraphs, year, picture_pages = read_printed(data)
     title = unwrap(title, options.keep_spaces)
     document = parse_paper("\n\n".join(paragraphs), title=title, keep_spaces=options.keep_spaces)
     document.year = year or document.year
+    if picture_pages:
+        document.note = f"{counted(picture_pages, 'page')} with only pictures; if scanned, {OCR}"
     return document
 
 
 def read_printed(data: bytes) -> Printed:
     """The paper's normalised text, in reading order and without what the journal has added."""
-    pages, heights = _read_pages(data)
+    pages, heights, picture_pages = _read_pages(data)
     year = issue_year(pages[0], heights[0])
     body_size = main_size([run for runs in pages for run in runs])
     title = ""
@@ -76,11 +81,11 @@ def read_printed(data: bytes) -> Printed:
     paragraphs = label_abstract(build_paragraphs(own_columns(kept), body_size))
     if not title and not paragraphs:
         raise InputError(f"no text but running heads, so probably a scan; {OCR}")
-    return Printed(title, paragraphs, year)
+    return Printed(title, paragraphs, year, picture_pages)
 
 
-def _read_pages(data: bytes) -> tuple[list[list[Run]], list[float]]:
-    """The runs and the height of each page after any cover sheet, or the reason that there are none."""
+def _read_pages(data: bytes) -> tuple[list[list[Run]], list[float], int]:
+    """The runs and the height of each page after any cover sheet, and how many pages are only pictures."""
     refuse_other_kinds(data, "pdf")
     if b"%PDF-" not in data[:4096]:
         raise InputError("not a PDF, whatever its suffix says; download it again, or correct the suffix")
@@ -93,7 +98,9 @@ def _read_pages(data: bytes) -> tuple[list[list[Run]], list[float]]:
         pages = list(document.pages)
         runs, heights, lost = read_runs(pages)
         pictures = sum(
-            any(True for _ in page.images) for page, text in zip(pages, runs, strict=True) if not text
+            any(True for _ in page.images)
+            for page, text in zip(pages, runs, strict=True)
+            if sum(len(run.text) for run in text) < STAMP_LENGTH
         )
     except InputError:
         raise
@@ -112,7 +119,7 @@ def _read_pages(data: bytes) -> tuple[list[list[Run]], list[float]]:
         del runs[0], heights[0]
     if not any(runs) or 3 * pictures > 2 * len(runs):
         raise InputError(f"no text on its pages, so probably a scan; {OCR}")
-    return runs, heights
+    return runs, heights, pictures
 
 
 def _opening_text(pages: list[list[Run]]) -> str:

@@ -168,6 +168,8 @@ def _listing(items: Iterable[tuple[Item, list[tuple[Found, int]]]], in_folder: b
             note = entry.note
             if not entry.skipped:
                 rows.append(row)
+                if note:
+                    log.warning("%s: %s", id, note)
                 first = firsts.setdefault(entry.fingerprint, id)
                 note = f"copy of {first}" if first != id else note
             listing.append(entry._replace(id=id, label=entry.label or item.label, note=note))

@@ -29,7 +29,7 @@ def catalogue(document: Document) -> Entry:
     content = "".join(texts) or "\n".join(document.keywords)
     digest = hashlib.sha1(content.encode("utf-16-le"), usedforsecurity=False).hexdigest()[:16]
     d = document
-    return Entry(d.id, d.label, d.year, d.title, d.keywords, d.abstract, digest)
+    return Entry(d.id, d.label, d.year, d.title, d.keywords, d.abstract, digest, d.note)
 
 
 def segment_batch(documents: Iterable[Document], tokeniser: Tokeniser) -> Batch:
