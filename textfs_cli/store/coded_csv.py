@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textfs_cli.store.atomic import is_stream, output
-from textfs_cli.store.csv_files import _cell
+from textfs_cli.store.csv_files import spelled_cell
 
 JOINER = ";"
 
@@ -46,7 +46,7 @@ class Cells:
 
     def __init__(self, *columns: Iterable[str | int | float]) -> None:
         def spelled(value: object) -> str:
-            return _in_a_row(_cell(value)) if isinstance(value, str) else str(_cell(value))
+            return _in_a_row(spelled_cell(value)) if isinstance(value, str) else str(spelled_cell(value))
 
         self.table = _padded(map(",".join, zip(*(map(spelled, column) for column in columns), strict=True)))
 
@@ -59,7 +59,7 @@ class Lists:
 
     def __init__(self, words: Sequence[str]) -> None:
         # Only a cell's first word can start a formula, so each word is spelled plain and guarded.
-        spelled = [*words, *map(str, map(_cell, words))]
+        spelled = [*words, *map(str, map(spelled_cell, words))]
         if _in_a_row(joined := "".join(words)) == joined:
             self._quoted = np.zeros(len(spelled), bool)
         else:
@@ -89,7 +89,7 @@ class Coded(NamedTuple):
 def write_coded_csv(path: Path, header: Sequence[str], blocks: Iterable[Sequence[Coded]]) -> None:
     """Write blocks of rows, each given as its columns from left to right."""
     with output(path) as file:
-        file.write(_line(map(_cell, header)).encode("utf-8" if is_stream(path) else "utf-8-sig"))
+        file.write(_line(map(spelled_cell, header)).encode("utf-8" if is_stream(path) else "utf-8-sig"))
         for block in blocks:
             width = sum(values.table.shape[1] * codes[:1].size for values, codes in block)
             step = _BLOCK_BYTES // (width + 1) + 1

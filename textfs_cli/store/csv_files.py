@@ -24,7 +24,7 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _cell(value: object) -> object:
+def spelled_cell(value: object) -> object:
     if isinstance(value, str):
         return guard(value)
     # Six digits hide the last bits, which differ between processors.
@@ -36,6 +36,6 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
     with output(path) as file:
         text = io.TextIOWrapper(file, "utf-8" if is_stream(path) else "utf-8-sig", newline="")
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(map(_cell, header))
-        writer.writerows(map(_cell, row) for row in rows)
+        writer.writerow(map(spelled_cell, header))
+        writer.writerows(map(spelled_cell, row) for row in rows)
         text.detach()
