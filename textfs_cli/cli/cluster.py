@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from textfs_cli.cli.options import PATH, SEED, corpus_options, output_option
+from textfs_cli.mining.clusterings import DEFAULT_METHOD, METHODS, Settings
+from textfs_cli.mining.max_min import SAMPLES, THETA
+from textfs_cli.steps.cluster import cluster
+from textfs_cli.steps.corpus_options import CorpusOptions
+
+
+@click.command()
+@click.argument("corpus", type=PATH)
+@output_option("The folder to write.", metavar="DIR")
+@click.option("-k", type=click.IntRange(1), metavar="N", help="Clusters to find.  [default: chosen]")
+@click.option("--method", type=click.Choice(list(METHODS)), default=DEFAULT_METHOD, help="How to cluster.")
+@click.option("--tag-weights", type=PATH, metavar="FILE", help="TOML weights of HTML tags and of layers.")
+@click.option(
+    "--theta",
+    type=click.FloatRange(0.5, 1, max_open=True),
+    default=THETA,
+    metavar="X",
+    help="For max-min: a greater θ gives fewer clusters.",
+)
+@click.option(
+    "--samples",
+    type=click.IntRange(1, 1000),
+    default=SAMPLES,
+    metavar="T",
+    help="For max-min: samples to draw.",
+)
+@SEED
+@corpus_options
+def command(
+    corpus: Path,
+    output: Path,
+    k: int | None,
+    method: str,
+    tag_weights: Path | None,
+    theta: float,
+    samples: int,
+    seed: int,
+    options: CorpusOptions,
+) -> None:
+    """Group the documents of CORPUS by topic.
+
+    Labels are not needed, and only serve to score the result.
+
+    \b
+    DIR gets these files:
+      assignments.csv  each document's cluster; --metadata makes it the label
+      clusters.csv     each cluster's size, phrases and most typical documents
+      report.html      the same, with a map of the documents
+
+    \b
+      textfs cluster papers -o topics
+      textfs cluster pages -o topics -k 4 --method max-min
+      textfs extract papers -o out --metadata topics/assignments.csv
+    """
+    for name in ("theta", "samples"):
+        if (
+            method != "max-min"
+            and click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT
+        ):
+            raise click.UsageError(f"--{name} is for --method max-min only")
+    cluster(corpus, output, options, method, Settings(k, seed, theta, samples), tag_weights)

@@ -1,0 +1,103 @@
+"""The default clustering: k-means on document vectors that have been averaged over their neighbours."""
+
+from math import isqrt, sqrt
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textfs_cli.mining.kmeans import (
+    Clusters,
+    Dense,
+    centroids,
+    cluster_sums,
+    kmeans,
+    merges,
+    most_similar,
+    spread_centres,
+    tightness,
+    unit,
+)
+from textfs_cli.mining.space import Space, principal_axes
+from textfs_cli.models.weighting import scale_rows
+
+MOST_CHOSEN = 50
+_DIMENSIONS = 150
+_STARTS = 5
+# Below 1, modularity prefers whole topics to their parts; the cost breaks near ties towards fewer.
+_RESOLUTION, _COST_OF_CLUSTER = 0.5, 0.001
+_VOTE = 0.5
+
+
+def diffusion_clusters(vectors: csr_array, k: int | None, seed: int) -> tuple[Clusters, Space]:
+    """Cluster unit rows of term weights. Also returns the space in which it was done."""
+    # Averaging has to spread over a cluster, and no further.
+    steps = max(1, round(sqrt(Space(vectors).size / max(k or 0, 12))))
+    space = Space(_topical(Space(vectors, seed=seed), steps), _DIMENSIONS, seed)
+    points = space.diffused(steps)
+    if points.shape[1] > (dimensions := max(48, k or 0)):  # after averaging, the rest hold next to nothing
+        points = unit(points @ principal_axes(points, dimensions))
+
+    random = np.random.default_rng(seed)
+    ladders = [_ladder(points, k or MOST_CHOSEN, random) for _ in range(_STARTS)]
+    k = k or _best_k(points, space.graph, ladders)
+    trials = (kmeans(points, centroids(points, ladder[k - 1])) for ladder in ladders)
+    return _settled(space, max(trials, key=lambda clusters: tightness(points, clusters))), space
+
+
+def _topical(space: Space, steps: int) -> csr_array:
+    """Weigh each term by how alike the documents that hold it are, so that words of style count for little.
+
+    For unit vectors, (|sum|^2 - n) / (n (n - 1)) is the mean cosine of a pair; n + 2 doubts a rare term.
+    """
+    held = space.landmarks
+    held = csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape)
+    df, sums = held.sum(axis=0), held.T @ space.diffused(steps)
+    likeness = (np.einsum("ij,ij->i", sums, sums) - df).clip(0) / (df * (df + 2)).clip(1)
+    weights, vectors = (likeness + 0.005) ** 0.4, space.vectors
+    return scale_rows(
+        csr_array((vectors.data * weights[vectors.indices], vectors.indices, vectors.indptr), vectors.shape)
+    )
+
+
+def _ladder(points: Dense, most: int, random: np.random.Generator) -> list[Clusters]:
+    """Rough clusterings into 1 to `most`, by merging many small groups: steadier than random centres."""
+    count = min(len(points), most + 60)
+    groups = most_similar(points @ spread_centres(points, count, random).T)
+    groups = most_similar(points @ centroids(points, groups).T)
+    return [step[groups] for step in merges(cluster_sums(points, groups, count))[:most]]
+
+
+def modularity(graph: csr_array, clusters: Clusters, resolution: float) -> float:
+    """The share of the links that lie inside clusters, less `resolution` times the share that chance gives."""
+    inside = graph.data[np.repeat(clusters, np.diff(graph.indptr)) == clusters[graph.indices]].sum()
+    shares = np.bincount(clusters, graph.sum(axis=1)) / graph.data.sum()
+    return float(inside / graph.data.sum() - resolution * shares @ shares)
+
+
+def _best_k(points: Dense, graph: csr_array, ladders: list[list[Clusters]]) -> int:
+    def merit(k: int) -> float:
+        trials = (most_similar(points @ centroids(points, ladder[k - 1]).T) for ladder in ladders)
+        return max(modularity(graph, clusters, _RESOLUTION) for clusters in trials) - _COST_OF_CLUSTER * k
+
+    most = min(MOST_CHOSEN, 2 * isqrt(len(points)), len(points))
+    return max(range(2, most + 1), key=merit, default=1)
+
+
+def _settled(space: Space, clusters: Clusters) -> Clusters:
+    """Place every document, landmark or not, by its own terms and its neighbours' clusters.
+
+    Neighbours alone mislead on short texts, which one shared word can tie together.
+    """
+    k, rows = int(clusters.max()) + 1, np.arange(space.size)
+    votes = space.links @ np.eye(k, dtype=np.float32)[clusters]
+    votes *= _VOTE / votes.sum(axis=1, keepdims=True).clip(1e-9)
+    for _ in range(4):
+        own = clusters[rows]
+        sums = cluster_sums(space.landmarks, own, k)
+        squares, products = np.einsum("ij,ij->i", sums, sums), space.vectors @ sums.T
+        cosines = products / np.sqrt(squares.clip(1e-9))
+        # A document is left out of its own cluster's centre, where its rare terms would hold it fast.
+        shared, others = products[rows, own] - 1, squares[own] - 2 * products[rows, own] + 1
+        cosines[rows, own] = np.where(others > 0.5, shared / np.sqrt(others.clip(0.5)), 1)
+        clusters = most_similar(cosines / cosines.max(axis=1, keepdims=True).clip(1e-3) + votes)
+    return clusters

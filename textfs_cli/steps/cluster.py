@@ -1,0 +1,105 @@
+"""`textfs cluster`: a corpus to a folder that says which topics it holds."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.errors import InputError, OptionError, look_up
+from textfs_cli.core.messages import counted, log
+from textfs_cli.features.cluster_names import name_clusters
+from textfs_cli.features.tag_weights import DEFAULT_WEIGHTS, weighted_counts
+from textfs_cli.ingest.tag_weights import read_tag_weights
+from textfs_cli.metrics.clusters import cluster_scores
+from textfs_cli.mining.clusterings import DEFAULT_METHOD, METHODS, Settings
+from textfs_cli.mining.topics import UNPLACED, Topics, find_topics
+from textfs_cli.report.cluster_page import TYPICAL, Clustered, write_cluster_page
+from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.steps.loading import load_corpus
+from textfs_cli.store.atomic import is_stream, together
+from textfs_cli.store.csv_files import write_csv
+
+MOST_CLUSTERS = 500
+
+
+def cluster(
+    source: Path,
+    folder: Path,
+    options: CorpusOptions,
+    method: str = DEFAULT_METHOD,
+    settings: Settings = Settings(),  # noqa: B008
+    tag_weights: Path | None = None,
+) -> Clustered:
+    function = look_up(METHODS, method, "clustering method")
+    if is_stream(folder):
+        raise OptionError("cluster writes several files; give -o a folder")
+    if folder.is_file():
+        raise InputError(f"cannot write into {folder}: it is a file; name a folder")
+    weights = read_tag_weights(tag_weights) if tag_weights else DEFAULT_WEIGHTS
+    corpus = load_corpus(source, options)
+
+    # In order of fingerprint, which is as good as random: the order of files would give their labels away.
+    fingerprints = [entry.fingerprint for entry in corpus.entries]
+    _, firsts, text_of, copies = np.unique(fingerprints, True, True, True)
+    if min(settings.k or 0, len(firsts)) > MOST_CLUSTERS:
+        raise OptionError(f"-k {settings.k} is past the limit of {MOST_CLUSTERS} clusters; ask for fewer")
+    counts = weighted_counts(corpus.subset(firsts), weights, options.workers)
+    if not counts.nnz:
+        raise InputError(f"{source} has only stop words, numbers or text that weighs 0; check the options")
+    with threadpool_limits(1):  # threads round sums differently, and the result must not depend on them
+        topics = find_topics(counts, copies, function, settings)
+    members = [firsts[rows] for rows in topics.members]
+    topics = Topics(topics.numbers[text_of], members, firsts[topics.mapped], topics.places)
+
+    known = corpus.labels != ""
+    scores = cluster_scores(corpus.labels[known], topics.numbers[known]) if _has_classes(corpus) else None
+    found = Clustered(
+        corpus, topics, name_clusters(corpus, members, options.workers), scores, method, settings
+    )
+    rows = (
+        (e.id, e.label, number) for e, number in zip(corpus.entries, topics.numbers.tolist(), strict=True)
+    )
+    with together():
+        write_csv(folder / "assignments.csv", ("doc", "label", "cluster"), rows)
+        write_csv(folder / "clusters.csv", ("cluster", "size", "terms", "typical"), _cluster_rows(found))
+        write_cluster_page(folder / "report.html", found)
+    _summarise(found, folder)
+    return found
+
+
+def _has_classes(corpus: Corpus) -> bool:
+    return len(set(corpus.labels.tolist()) - {""}) > 1
+
+
+def _cluster_rows(found: Clustered) -> Iterator[tuple[int, int, str, str]]:
+    entries = found.corpus.entries
+    for number, (names, rows) in enumerate(zip(found.names, found.topics.members, strict=True), 1):
+        yield (
+            number,
+            found.sizes[number],
+            ";".join(names),
+            ";".join(entries[row].id for row in rows[:TYPICAL]),
+        )
+    if found.sizes[UNPLACED]:
+        yield UNPLACED, found.sizes[UNPLACED], "", ""
+
+
+def _summarise(found: Clustered, folder: Path) -> None:
+    k, asked = len(found.names), found.settings.k
+    if unplaced := found.sizes[UNPLACED]:
+        log.warning("Put %s that no term ties to the rest in cluster 0", counted(unplaced, "document"))
+    if asked and k < asked:
+        texts = sum(map(len, found.topics.members))
+        log.warning(
+            "Found %s, not %s, among %s", counted(k, "cluster"), asked, counted(texts, "distinct text")
+        )
+    if found.scores:
+        log.info("Against the labels: NMI %.3f, adjusted Rand index %.3f, purity %.3f", *found.scores)
+    log.info(
+        "Wrote %s%s to %s: assignments.csv, clusters.csv and report.html",
+        counted(k, "cluster"),
+        "" if asked else " (-k sets another number)",
+        folder,
+    )
