@@ -125,6 +125,7 @@ def test_features_limit_the_candidates(textfs):
         ("t.csv", TABLE),
         ("t.csv", TABLE.replace(",", ";").replace("\n", "\r\n").encode("utf-16")),
         ("t.csv", "Sowing trials,,,\n\n" + TABLE + "Source: made up\n"),
+        ("t.csv", TABLE.replace("sow\n", "sow\nmm,,m/s,\n")),
         ("t.csv", TABLE + TABLE.replace("\n1,", "\n1.0,")),
         ("t.csv", "".join(f"{n or ''},{line}\n" for n, line in enumerate(TABLE.splitlines()))),
         ("t.csv", TABLE.replace("\n1,b", "\n?,b").replace("\n1,", "\n,")),

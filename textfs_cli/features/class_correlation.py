@@ -14,8 +14,7 @@ Integers = NDArray[np.intp]
 
 MIN_COUNTS = (1, 2, 3, 5)
 
-# A class offers a term that is this many times likelier in it than outside, for every class there is.
-_LIFT_PER_CLASS = 0.3
+_LIFT = 0.3
 _FOLDS = 3
 _TRIAL_TERMS_PER_CLASS = 25
 
@@ -50,42 +49,33 @@ def rank_by_correlation(
     if min_count is None:
         min_count = _best_min_count(counts, classes)
         log.info("Chose --min-count %d for class correlation by cross-validation", min_count)
-    holding, df = (frequencies(counts, classes, n, len(sizes)) for n in (1, min_count))
-    ranking = _in_turns(df, holding, sizes) if threshold is None else _above(df, holding, sizes, threshold)
+    df, documents = frequencies(counts, classes, min_count, len(sizes)), np.bincount(counts.indices)
+    scores = correlation(df).max(axis=0)
+    by_score = best_first(scores, documents, None)
     if threshold is None:
-        rest = np.delete(np.arange(len(present)), ranking.columns)
-        ranking = _followed_by(ranking, rest, correlation(df).max(axis=0)[rest], holding.sum(axis=0)[rest])
-    return ranking._replace(columns=present[ranking.columns])
+        first = in_turns(df, sizes)
+        rest = by_score[~np.isin(by_score, first.columns)]
+        columns, scores = np.append(first.columns, rest), np.append(first.scores, scores[rest])
+        return Ranking(present[columns], scores, np.append(first.classes, np.full(len(rest), -1)))
+    columns = by_score[scores[by_score] >= threshold]
+    if not len(columns):
+        raise InputError(f"no term reaches --threshold {threshold:g}; the highest Q is {scores.max():.3g}")
+    rates = df[:, columns] / sizes[:, np.newaxis]
+    return Ranking(present[columns], scores[columns], np.where(rates.any(axis=0), rates.argmax(axis=0), -1))
 
 
-def _in_turns(df: Table, holding: Table, sizes: Integers) -> Ranking:
+def typical(df: Table, sizes: Integers, lift: float) -> NDArray[np.bool_]:
+    """Where a term is likelier in a class than outside it, by a factor of `lift` for every class there is."""
+    inside = sizes[:, np.newaxis]
+    return df * (sizes.sum() - inside) > max(1, lift * len(df)) * inside * (df.sum(axis=0) - df)
+
+
+def in_turns(df: Table, sizes: Integers) -> Ranking:
     """Q squares its differences, so it is as high for another class's term: a class offers only its own."""
-    classes, columns = np.nonzero(len(df) * df > df.sum(axis=0))
-    inside = holding[classes, columns]
-    outside = (holding.sum(axis=0)[columns] - inside) / np.maximum(sizes.sum() - sizes[classes], 1)
-    own = inside / sizes[classes] > max(1, _LIFT_PER_CLASS * len(df)) * outside
-    classes, columns = classes[own], columns[own]
+    classes, columns = np.nonzero((df > df.mean(axis=0)) & typical(df, sizes, _LIFT))
     scores = correlation(df)[classes, columns]
     order = paced_turns(classes, columns, scores, sizes)
     return Ranking(columns[order], scores[order], classes[order])
-
-
-def _followed_by(ranking: Ranking, columns: Integers, scores: Table, documents: Table) -> Ranking:
-    order = best_first(scores, documents.astype(np.intp), None)
-    return Ranking(
-        np.append(ranking.columns, columns[order]),
-        np.append(ranking.scores, scores[order]),
-        np.append(ranking.classes, np.full(len(order), -1)),
-    )
-
-
-def _above(df: Table, holding: Table, sizes: Integers, threshold: float) -> Ranking:
-    scores = correlation(df).max(axis=0)
-    columns = best_first(scores, holding.sum(axis=0).astype(np.intp), None)
-    columns = columns[scores[columns] >= threshold]
-    if not len(columns):
-        raise InputError(f"no term reaches --threshold {threshold:g}; the highest Q is {scores.max():.3g}")
-    return Ranking(columns, scores[columns], (holding[:, columns] / sizes[:, np.newaxis]).argmax(axis=0))
 
 
 def _best_min_count(counts: csr_array, classes: Integers) -> int:
@@ -110,7 +100,7 @@ def _best_min_count(counts: csr_array, classes: Integers) -> int:
         right = 0
         for x, rows, holding, df in zip(held_out, tests, holdings, training_tables(n), strict=True):
             sizes = np.bincount(np.delete(classes, rows), minlength=class_count)
-            best = _in_turns(df, holding, sizes).columns[: _TRIAL_TERMS_PER_CLASS * class_count]
+            best = in_turns(df, sizes).columns[: _TRIAL_TERMS_PER_CLASS * class_count]
             seen = holding[:, best] + 0.1
             evidence = x[:, best].log1p() @ np.log(seen / seen.sum(axis=1, keepdims=True)).T
             right += int(((evidence + np.log1p(sizes)).argmax(axis=1) == classes[rows]).sum())

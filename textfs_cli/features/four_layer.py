@@ -55,9 +55,9 @@ def four_layer_features(
     found = np.array([_at(share, owners, columns) for share in shares])
     layers = 1 + (found >= _STRAY_SHARE * found.max(axis=0)).argmax(axis=0)
 
-    present = count_terms(corpus, workers=workers).astype(bool)
+    counts = count_terms(corpus, workers=workers)
     if len(names) > 1:
-        evidence = present * WORTH[3]
+        evidence = counts.astype(bool) * WORTH[3]
         for level, worth in zip(levels, WORTH, strict=False):
             evidence = evidence.maximum(level.astype(bool) * worth)
         table = by_class @ evidence
@@ -66,8 +66,9 @@ def four_layer_features(
         )
     else:
         strengths = [level.sum(axis=0)[columns] / len(corpus) for level in levels]
-        rarity = np.log2(1 + len(corpus) / np.bincount(present.indices)[columns])
-        scores = np.dot(WORTH, [*strengths, found[3] * WORTH[3]]) * rarity
+        rarity = np.log2(1 + len(corpus) / np.bincount(counts.indices)[columns])
+        uses = np.log1p(np.bincount(counts.indices, counts.data)[columns])
+        scores = np.dot(WORTH, [*strengths, found[3] * uses / uses.max() / 2]) * rarity
     order = paced_turns(owners, columns, scores, sizes)
     spoken_for = np.where(scores > 0, names[owners], "")
     return Features(columns[order], scores[order].clip(0), layers[order], spoken_for[order])

@@ -7,10 +7,20 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from textfs_cli.core.messages import counted, log
-from textfs_cli.features.class_correlation import Integers, correlation, frequencies, rank_by_correlation
+from textfs_cli.features.class_correlation import (
+    Integers,
+    correlation,
+    frequencies,
+    in_turns,
+    rank_by_correlation,
+    typical,
+)
 from textfs_cli.features.ranking import Ranking
 
 CANDIDATES = 2000
+
+# A document that has a word this often is about it.
+_DWELLING = 10
 
 
 def reduce_terms(
@@ -24,8 +34,29 @@ def reduce_terms(
 ) -> Ranking:
     """The reduct of the best `candidates` by Q, where a cell says whether the term occurs."""
     ranking = rank_by_correlation(counts, classes, min_count=min_count, threshold=threshold)
+    if threshold is None:
+        ranking = _taken(ranking, _sparing_order(counts[:, ranking.columns], classes, ranking.classes >= 0))
     chosen = ranking.columns[: candidates or (CANDIDATES if threshold is None else None)]
     return _filled(ranking, reduct(counts[:, chosen] > 0, classes), top, "term")
+
+
+def _sparing_order(counts: csr_array, classes: Integers, offered: NDArray[np.bool_]) -> Integers:
+    """Put first a few words that a class's documents dwell on, then the terms that are rare outside a class.
+
+    Any common word tells documents apart by chance, so each that a reduct keeps displaces several that tell
+    classes apart. Only the very best are worth that.
+    """
+    sizes = np.bincount(classes)
+    topics = in_turns(frequencies(counts, classes, _DWELLING, len(sizes)), sizes).columns[
+        : 3 * len(sizes) // 2
+    ]
+    specific = offered & typical(frequencies(counts, classes, 1, len(sizes)), sizes, 1).any(axis=0)
+    order = np.argsort(~specific, kind="stable")
+    return np.append(topics, order[~np.isin(order, topics)])
+
+
+def _taken(ranking: Ranking, places: Integers) -> Ranking:
+    return Ranking(ranking.columns[places], ranking.scores[places], ranking.classes[places])
 
 
 def reduce_attributes(values: Integers, decisions: Integers, top: int | None = None) -> Ranking:
@@ -49,7 +80,7 @@ def _filled(ranking: Ranking, kept: NDArray[np.bool_], top: int | None, noun: st
             "--top %d cuts the reduct of %s, so the result is no reduct", top, counted(len(core), noun)
         )
     order = np.append(core, np.delete(np.arange(len(ranking.columns)), core))[: top or len(core)]
-    return Ranking(ranking.columns[order], ranking.scores[order], ranking.classes[order])
+    return _taken(ranking, order)
 
 
 def reduct(table: csr_array, decisions: Integers) -> NDArray[np.bool_]:

@@ -92,6 +92,8 @@ def _split_header(grid: list[Row]) -> tuple[Row, list[Row]]:
                 'write ? for a missing value, and put "quotes" around one that holds the separator'
             )
     rows = [(row + [""] * len(header))[: len(header)] for row in rows]
+    if len(rows) > 2 and _is_units(rows[0], rows[1:]):
+        log.warning("Left out the row under the header, which gives units: %s", " ".join(rows.pop(0)).strip())
     others = [row for row in rows if row != header]
     columns = list(zip(*others, strict=True))
     if columns and 2 * sum(name in column for name, column in zip(header, columns, strict=True)) > len(
@@ -110,6 +112,15 @@ def _split_header(grid: list[Row]) -> tuple[Row, list[Row]]:
 def _is_footer(row: Row, width: int) -> bool:
     is_note = _filled(row) == 1 and (width > 2 or len(row) == 1) and bool(row[0])
     return is_note or (bool(_TOTAL.fullmatch(row[0])) and (len(row) < width or not row[width - 1]))
+
+
+def _is_units(row: Row, below: list[Row]) -> bool:
+    """It has no decision, and nothing but words above columns of numbers."""
+    filled = [at for at, cell in enumerate(row) if cell]
+    return not row[-1] and all(
+        not _NUMBER.fullmatch(row[at]) and all(_NUMBER.fullmatch(other[at] or "0") for other in below[:20])
+        for at in filled
+    )
 
 
 def _numbered(column: Sequence[str]) -> NDArray[np.intp]:
