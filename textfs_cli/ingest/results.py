@@ -69,7 +69,8 @@ def _read_table(path: Path, encoding: str | None) -> dict[str, list[str]]:
     names = read_columns(path, ["label"], encoding).keys()
     for required in _KINDS:
         if names >= set(required):
-            return read_columns(path, required, encoding)  # again, to refuse one of these named twice
+            columns = read_columns(path, required, encoding)  # again, to refuse one of these named twice
+            return {re.sub(r"[ -]", "_", name): cells for name, cells in columns.items()}
     raise InputError(f"{path} has nothing to score ({describe_columns(names)}); {_HOW}")
 
 

@@ -1,0 +1,55 @@
+"""Finished work, filed under a digest of all that went into it, so that nothing stale can be found."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import textfs_cli
+from textfs_cli.core.corpus import Corpus
+from textfs_cli.store.atomic import output
+
+CACHE_FOLDER = ".textfs-cache"
+
+
+def digest(*content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@cache
+def _program_digest() -> str:
+    """The source itself, since a researcher may edit a method without changing the version."""
+    package = Path(textfs_cli.__file__).parent
+    files = sorted([*package.rglob("*.py"), *package.rglob("*.txt")])
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def corpus_digest(corpus: Corpus) -> str:
+    """Covers the documents' ids, labels and texts, their division into parts, and the tokeniser."""
+    entries = [(e.id, e.label, e.fingerprint, e.title, e.keywords) for e in corpus.listing]
+    return digest(entries, np.diff(corpus.spans).ravel().tolist(), corpus.tokeniser.to_json())
+
+
+@dataclass(frozen=True)
+class Cache:
+    folder: Path
+
+    def _path(self, key: str) -> Path:
+        return self.folder / CACHE_FOLDER / f"{digest(_program_digest(), key)}.json.gz"
+
+    def get(self, key: str) -> Any:
+        """What was put under `key`; None if nothing was, or if it is damaged."""
+        try:
+            return json.loads(gzip.decompress(self._path(key).read_bytes()))
+        except (OSError, EOFError, ValueError, zlib.error):
+            return None
+
+    def put(self, key: str, value: object) -> None:
+        with output(self._path(key)) as file:
+            file.write(gzip.compress(json.dumps(value, ensure_ascii=False).encode(), 1, mtime=0))
