@@ -8,20 +8,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.corpus import ALL_PARTS, Corpus
 from textfs_cli.core.document import LAYERS, PARTS
 from textfs_cli.core.parallel import Workers
 from textfs_cli.text.counting import count_phrases, count_terms
 
-# The stretches of a paper that are counted apart: all of it, and its title and keywords.
-BLOCKS = (PARTS, LAYERS[1])
+# The stretches of a document that are counted apart: all of it, its title and keywords, and its first tokens.
+WHOLE, HEAD, OPENING = range(3)
+OPENING_TOKENS = 150
+_READING_ORDER = ("title", "keywords", "abstract", "introduction", "body", "conclusion")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Counts:
     """How often each of `keys` occurs: as a run of tokens if they were `listed`, or else as a single token.
 
-    `blocks` has a matrix for each of `BLOCKS`, with a row per distinct text. `rows` gives each document's
+    `blocks` has a matrix for each stretch, with a row per distinct text. `rows` gives each document's
     row there, and `labels` its label.
     """
 
@@ -34,7 +36,7 @@ class Counts:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def matrix(self, block: int = 0) -> csr_array:
+    def matrix(self, block: int = WHOLE) -> csr_array:
         """A new float32 matrix, (documents, keys)."""
         return self.blocks[block][self.rows]
 
@@ -65,6 +67,19 @@ def _take_columns(matrix: csr_array, columns: NDArray[np.intp]) -> csr_array:
     return taken
 
 
+def _openings(corpus: Corpus) -> tuple[Corpus, tuple[str, ...]]:
+    """The corpus cut down to each document's first tokens, and the parts that hold them."""
+    parts = [ALL_PARTS.index(part) for part in _READING_ORDER]
+    starts, stops = corpus.spans[:, parts, 0], corpus.spans[:, parts, 1]
+    lengths = stops - starts
+    spans = corpus.spans.copy()
+    spans[:, parts, 1] = starts + (OPENING_TOKENS - (lengths.cumsum(axis=1) - lengths)).clip(0, lengths)
+    # A spare part takes a closing line feed, so that no phrase runs on into the next document.
+    ends = np.where(lengths > 0, stops, 0).max(axis=1)
+    spans[:, ALL_PARTS.index("second_abstract")] = np.column_stack([(ends - 1).clip(0), ends])
+    return replace(corpus, spans=spans), (*_READING_ORDER, "second_abstract")
+
+
 def count(corpus: Corpus, keys: Sequence[str] | None = None, workers: Workers | None = None) -> Counts:
     """Count the words and phrases of a feature list, or else every one of `corpus.terms`."""
     # Metadata can give copies different titles and keywords.
@@ -73,9 +88,10 @@ def count(corpus: Corpus, keys: Sequence[str] | None = None, workers: Workers | 
     rows = np.array([numbers[identity] for identity in identities], np.intp)
     firsts = np.unique(rows, return_index=True)[1]
     texts = corpus.subset(firsts)
+    stretches = (texts, PARTS), (texts, LAYERS[1]), _openings(texts)
     if keys is None:
-        blocks = tuple(count_terms(texts, parts, workers=workers) for parts in BLOCKS)
+        blocks = tuple(count_terms(cut, parts, workers=workers) for cut, parts in stretches)
         return Counts(corpus.terms, False, blocks, rows, corpus.labels)
     ordered = sorted(set(keys))
-    blocks = tuple(count_phrases(texts, ordered, parts, workers) for parts in BLOCKS)
+    blocks = tuple(count_phrases(cut, ordered, parts, workers) for cut, parts in stretches)
     return Counts(ordered, True, blocks, rows, corpus.labels)

@@ -74,4 +74,4 @@ def iaca(sample: Sample, top: int | None, *, seed: int = 0) -> Ranking:
         # Terms are in order of gain, so a cluster's first member is its best. Centres only improve.
         current, best = np.unique(owners, return_index=True)
         centres, fresh = current[best == current], np.sort(best[best != current])
-    return Ranking(*(column[centres] for column in ranked))
+    return Ranking(ranked.columns[centres], ranked.scores[centres], ranked.classes[centres])

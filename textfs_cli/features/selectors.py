@@ -11,7 +11,7 @@ from textfs_cli.core.methods import settle_options
 from textfs_cli.core.parallel import Workers
 from textfs_cli.features import term_scores as scores
 from textfs_cli.features.class_correlation import rank_by_correlation
-from textfs_cli.features.counts import Counts, count
+from textfs_cli.features.counts import HEAD, Counts, count
 from textfs_cli.features.elimination import eliminate
 from textfs_cli.features.iaca import iaca
 from textfs_cli.features.ranking import Formula, Ranking, Sample, rank_by_formula
@@ -56,15 +56,15 @@ def _four_layer(sample: Sample, top: int | None, *, seeding: str = "terms") -> R
 def _class_correlation(
     sample: Sample, top: int | None, *, min_count: int | None = None, threshold: float | None = None
 ) -> Ranking:
-    found = rank_by_correlation(sample.counts, sample.classes, min_count=min_count, threshold=threshold)
-    return Ranking(found.columns, found.scores, found.classes).cut(top)
+    return rank_by_correlation(sample.counts, sample.classes, min_count=min_count, threshold=threshold).cut(
+        top
+    )
 
 
 def _reduct(
     sample: Sample, top: int | None, *, min_count: int | None = None, threshold: float | None = None
 ) -> Ranking:
-    found = reduce_terms(sample.counts, sample.classes, top, min_count=min_count, threshold=threshold)
-    return Ranking(found.columns, found.scores, found.classes)
+    return reduce_terms(sample.counts, sample.classes, top, min_count=min_count, threshold=threshold)
 
 
 SELECTORS: dict[str, Selector] = {
@@ -114,8 +114,9 @@ def select_terms(
     if top is None and method not in SELF_SIZED:
         top = DEFAULT_TOP
     counts = counts or count(corpus, workers=workers)
-    labels, classes = np.unique(corpus.labels, return_inverse=True)
-    sample = Sample(counts.matrix(), classes, counts.matrix(1), corpus, workers or Workers())
+    counts = counts.subset(np.lexsort((counts.labels, counts.rows)))  # an order that ignores file names
+    labels, classes = np.unique(counts.labels, return_inverse=True)
+    sample = Sample(counts.matrix(), classes, counts.matrix(HEAD), corpus, workers or Workers())
     if not sample.counts.nnz:
         raise InputError(
             f"{corpus.name} has no terms, only stop words, numbers or punctuation; check its text"

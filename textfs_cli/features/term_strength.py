@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from textfs_cli.features.ranking import Ranking, Sample, best_first, with_classes
 from textfs_cli.models.neighbours import Search
-from textfs_cli.models.weighting import tfidf
+from textfs_cli.models.vectors import tfidf
 
 _RELATED = 10
 # Cosines outside this range mean no shared term, or a copy.

@@ -72,12 +72,11 @@ def train(
 def predict(
     model: Model, counts: Counts, workers: Workers | None = None, explain: bool = True
 ) -> Predictions:
-    distinct, places = (
-        replace(counts, labels=np.full(len(counts), "")).restricted(model.space.keys).distinct()
-    )
+    distinct, places = replace(counts, labels=np.full(len(counts), "")).distinct()
+    vectorise = model.space.weighting.vectoriser(counts.keys)
 
     def predict_some(first: int) -> Predictions:
-        vectors = model.space.vectors(distinct.subset(slice(first, first + _ROWS_AT_ONCE)))
+        vectors = vectorise(distinct.subset(slice(first, first + _ROWS_AT_ONCE)))
         decisions = model.classifier.decide(_points(model.space, vectors))
         known = np.diff(vectors.indptr) > 0
         terms = (

@@ -17,9 +17,3 @@ class Decisions(NamedTuple):
     scores: NDArray[np.floating]
     mix: csr_array
     exemplars: Points
-
-
-def membership(classes: NDArray[np.integer], weights: NDArray[np.float32], count: int) -> csr_array:
-    """(documents, `count`), with each document's weight in the column of its class."""
-    rows = np.arange(len(classes) + 1, dtype=np.int32)
-    return csr_array((weights, classes.astype(np.int32), rows), shape=(len(classes), count))

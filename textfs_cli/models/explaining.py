@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-from textfs_cli.models.decisions import Decisions, membership
+from textfs_cli.models.decisions import Decisions
 from textfs_cli.models.space import Space
+from textfs_cli.models.vectors import membership
 
 SHOWN = 5
 
@@ -27,7 +28,7 @@ def _contributions(space: Space, vectors: csr_array, decisions: Decisions) -> cs
 def deciding_terms(space: Space, vectors: csr_array, decisions: Decisions) -> NDArray[np.intp]:
     """(documents, SHOWN) places in `space.keys`, strongest first, and -1 where there are no more."""
     terms = space.weighting.terms
-    to_terms = membership(terms, np.ones(len(terms), np.float32), len(space.keys))
+    to_terms = membership(terms.clip(0), (terms >= 0).astype(np.float32), len(space.keys))
     shares = _contributions(space, vectors, decisions) @ to_terms
     best = np.full((shares.shape[0], SHOWN), -1, np.intp)
     filled = np.flatnonzero(np.diff(shares.indptr))

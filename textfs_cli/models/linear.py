@@ -9,10 +9,12 @@ from scipy.sparse import csr_array, issparse
 
 from textfs_cli.core.errors import OptionError
 from textfs_cli.core.parallel import Workers
-from textfs_cli.models.decisions import Decisions, Points, membership
+from textfs_cli.models.decisions import Decisions, Points
 from textfs_cli.models.svm import fit_hyperplane
+from textfs_cli.models.vectors import membership
 
 _TOLERANCE = 0.1
+_BALANCE = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,27 +38,40 @@ class Linear:
         return Decisions(classes, best, mix, self._contrasts)
 
 
-def balanced_costs(classes: NDArray[np.intp], copies: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Weights that give every class the same total, and documents a mean of 1."""
+def class_costs(classes: NDArray[np.intp], copies: NDArray[np.float32], number: int) -> NDArray[np.float32]:
+    """Each document's weight in learning one class, whose own documents count more if they are few."""
     sizes = np.bincount(classes, copies)
-    return (copies * (sizes.mean() / sizes)[classes]).astype(np.float32)
+    return np.where(classes == number, np.float32((sizes.mean() / sizes[number]) ** _BALANCE), 1) * copies
+
+
+def fit_planes(
+    x: csr_array,
+    classes: NDArray[np.intp],
+    copies: NDArray[np.float32],
+    workers: Workers,
+    start: NDArray[np.float32] | None = None,
+    cost: float = 1,
+) -> NDArray[np.float32]:
+    """An SVM for each class against the rest: (columns + 1, classes), with the biases last."""
+
+    def fit(number: int) -> NDArray[np.float32]:
+        costs = cost * class_costs(classes, copies, number)
+        return fit_hyperplane(
+            x, classes == number, costs, _TOLERANCE, None if start is None else start[:, number]
+        )
+
+    return np.column_stack(list(workers.threads(fit, range(classes.max() + 1))))
 
 
 def svm(
     x: Points, classes: NDArray[np.intp], copies: NDArray[np.float32], workers: Workers, *, cost: float = 1.0
 ) -> Linear:
-    """One class against the rest."""
     if not 0 < cost <= 1e6:
         raise OptionError("--cost must be above 0 and at most 1000000")
     # Projections differ in scale, which would change what a cost means.
     scale = 1.0 if issparse(x) else float(np.sqrt((x**2).sum(axis=1).mean())) or 1.0
     rows = x if issparse(x) else csr_array(x / scale)
-    costs = cost * balanced_costs(classes, copies)
-
-    def fit(number: int) -> NDArray[np.float32]:
-        return fit_hyperplane(rows, classes == number, costs, _TOLERANCE)
-
-    planes = np.column_stack(list(workers.threads(fit, range(classes.max() + 1))))
+    planes = fit_planes(rows, classes, copies, workers, cost=cost)
     return Linear(planes[:-1] / scale, planes[-1], False)
 
 

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 
 from textfs_cli.core.errors import OptionError
 from textfs_cli.core.parallel import Workers
-from textfs_cli.models.decisions import Decisions, Points, membership
+from textfs_cli.models.decisions import Decisions, Points
+from textfs_cli.models.vectors import membership
 
 VOTES = ("similarity", "count", "balanced")
 
@@ -28,7 +29,7 @@ class Search:
         self.size = points.shape[0]
         self._halves = _squared_lengths(points) / 2
         self._least = _LEAST_DISTANCE * (np.sqrt(2 * self._halves.mean()) or 1)
-        if issparse(points):
+        if not isinstance(points, np.ndarray):
             common = np.bincount(points.indices, minlength=points.shape[1]) > _DENSE_SHARE * self.size
             self._common, self._rare = np.flatnonzero(common), np.flatnonzero(~common)
             self._dense, self._sparse = points[:, self._common].toarray().T, points[:, self._rare].T.tocsr()
@@ -45,7 +46,7 @@ class Search:
         return np.concatenate([pair[0] for pair in found]), np.concatenate([pair[1] for pair in found])
 
     def _nearest(self, x: Points, k: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-        if issparse(x):
+        if not isinstance(x, np.ndarray):
             closeness = x[:, self._common].toarray() @ self._dense
             closeness += (x[:, self._rare] @ self._sparse).toarray()
         else:

@@ -19,17 +19,12 @@ UNSUPERVISED_PROJECTIONS = frozenset({"lsa", "pca", "fa"})
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Space:
-    """`keys` and `listed` are as in `Counts`."""
-
-    keys: list[str]
-    listed: bool
     weighting: Weighting
     projection: Projection | None = None
 
-    def vectors(self, counts: Counts) -> csr_array:
-        """Weighted terms, before any projection. A document with no known term has an empty row."""
-        counts = counts.restricted(self.keys)
-        return self.weighting.vectors([counts.matrix(block) for block in range(len(counts.blocks))])
+    @property
+    def keys(self) -> list[str]:
+        return self.weighting.keys
 
 
 class Examples(NamedTuple):
@@ -44,7 +39,7 @@ class Examples(NamedTuple):
 def examples(space: Space, counts: Counts) -> Examples:
     """The documents that hold a known term. The others say nothing, yet would be near every document."""
     distinct, places = counts.distinct()
-    vectors = space.vectors(distinct)
+    vectors = space.weighting.vectoriser(counts.keys)(distinct)
     kept = np.flatnonzero(np.diff(vectors.indptr))
     if not len(kept):
         raise InputError("no training document holds any of the terms; choose other features")
@@ -54,11 +49,7 @@ def examples(space: Space, counts: Counts) -> Examples:
 
 
 def fit_space(counts: Counts, weighting: str = DEFAULT_WEIGHTING) -> Space:
-    distinct, places = counts.distinct()
-    blocks = [distinct.matrix(block) for block in range(len(counts.blocks))]
-    classes = np.unique(distinct.labels, return_inverse=True)[1]
-    copies = np.bincount(places).astype(np.float32)
-    return Space(counts.keys, counts.listed, fit_weighting(blocks, classes, copies, weighting))
+    return Space(fit_weighting(counts, weighting))
 
 
 def fit_projection(

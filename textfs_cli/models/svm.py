@@ -26,21 +26,45 @@ def _weighted_rows(transposed: csc_array, weights: Vector) -> Vector:
     return np.append(transposed @ weights, weights.sum())
 
 
-def _newton_step(x: csr_array, curvature: Vector, gradient: Vector) -> Vector:
-    """Roughly solve (I + x' diag(curvature) x) step = -gradient, by conjugate gradients."""
+def _first_guess(x: csr_array, positive: NDArray[np.bool_], costs: Vector) -> Vector:
+    """Point at the class's centroid, with nine tenths of the other documents outside the margin."""
+    if positive.all():
+        return np.zeros(x.shape[1] + 1, np.float32)
+    way = x.T @ (costs * (positive / costs[positive].sum() - 1 / costs.sum())).astype(np.float32)
+    scores = x @ way
+    low, high = np.quantile(scores[~positive], 0.9), np.median(scores[positive])
+    scale = 1.3 / max(high - low, scores.std(), 1e-3)
+    return np.append(scale * way, -1 - scale * low).astype(np.float32)
+
+
+def _newton_step(x: csr_array, curvature: Vector, gradient: Vector, small: float) -> Vector | None:
+    """Roughly solve (I + x' diag(curvature) x) step = -gradient, unless that would gain less than `small`.
+
+    The method is conjugate gradients. The matrix is far steeper along the documents' mean than in any other
+    direction, so the preconditioner flattens that one.
+    """
     transposed = x.T
-    step, residual, direction = np.zeros_like(gradient), -gradient, -gradient
-    error = _dot(residual, residual)
-    enough = 0.04 * error
+    mean = _weighted_rows(transposed, curvature)
+    steepness = float(curvature.sum()) + _dot(mean, mean) or 1.0
+
+    def flattened(vector: Vector) -> Vector:
+        return vector - _dot(mean, vector) / steepness * mean
+
+    step, residual = np.zeros_like(gradient), -gradient
+    direction = flattened(residual)
+    error = first_error = _dot(residual, direction)
+    if error / 2 <= small:
+        return None
     for _ in range(_MOST_STEPS):
         bent = direction + _weighted_rows(transposed, curvature * _scores(x, direction))
         length = error / _dot(direction, bent)
         step += length * direction
         residual -= length * bent
-        previous, error = error, _dot(residual, residual)
-        if error <= enough:
+        flat = flattened(residual)
+        previous, error = error, _dot(residual, flat)
+        if error <= first_error / 10:
             break
-        direction = residual + error / previous * direction
+        direction = flat + error / previous * direction
     return step
 
 
@@ -61,18 +85,19 @@ def fit_hyperplane(
     """Minimise |w|^2 / 2 + sum(costs * max(0, 1 - y (x w))^2), where the last weight is the bias.
 
     This is Newton's method. Only the few documents inside the margin shape a step, so it reads only their
-    rows. The result is within `tolerance` * |w| of the best w.
+    rows. It stops when a step could not gain more than the share `tolerance`.
     """
     signs, curvature = np.where(positive, 1, -1).astype(np.float32), 2 * costs
-    w = np.append(np.zeros(x.shape[1]), -1).astype(np.float32) if start is None else start.copy()
+    w = _first_guess(x, positive, costs) if start is None else start.copy()
     slack = 1 - signs * _scores(x, w)
     for _ in range(_MOST_ROUNDS):
         inside = np.flatnonzero(slack > 0)
-        rows = x[inside]
-        gradient = w - _weighted_rows(rows.T, (curvature * signs * slack)[inside])
-        if _dot(gradient, gradient) <= tolerance**2 * _dot(w, w) + 1e-12:
+        rows, pulls = x[inside], (curvature * slack)[inside]
+        objective = (_dot(w, w) + _dot(pulls, slack[inside])) / 2
+        gradient = w - _weighted_rows(rows.T, signs[inside] * pulls)
+        step = _newton_step(rows, curvature[inside], gradient, tolerance * objective)
+        if step is None:
             break
-        step = _newton_step(rows, curvature[inside], gradient)
         gain = signs * _scores(x, step)
         length = _best_length(w, step, slack, gain, curvature)
         w += length * step

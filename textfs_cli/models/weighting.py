@@ -1,88 +1,140 @@
-"""From counts to unit vectors, with weights that come from the training documents alone."""
+"""From counted documents to unit vectors, with weights that come from the training documents alone.
 
-from collections.abc import Sequence
+A vector joins several views of a document. Each view has columns and a length of its own, so that a short
+title is not drowned by a long body.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress, repeat
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from textfs_cli.core.errors import look_up
+from textfs_cli.features.counts import HEAD, OPENING, WHOLE, Counts
+from textfs_cli.models.vectors import Floats, scale_rows, term_weights, weigh
 
+# A view counts units: the Chinese characters from _FIRST_CHARACTER on, and after them the terms.
+_FIRST_CHARACTER, _CHARACTERS = 0x3400, 0xA000 - 0x3400
+
+
+class View(NamedTuple):
+    """A block of `Counts`. If `spelt`, a Chinese term counts as its characters, which related terms share."""
+
+    block: int
+    spelt: bool
+    length: float
+
+
+class Scheme(NamedTuple):
+    views: tuple[View, ...]
+    supervised: bool
+
+
+WEIGHTINGS = {
+    "layered": Scheme(
+        (View(WHOLE, False, 1), View(HEAD, False, 0.4), View(HEAD, True, 0.4), View(OPENING, True, 0.6)), True
+    ),
+    "tfidf": Scheme((View(WHOLE, False, 1),), False),
+}
 DEFAULT_WEIGHTING = "layered"
 
 
-def row_sums(matrix: csr_array, values: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Sum `values`, which stand where the matrix's own do, along each row."""
-    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape) @ np.ones(
-        matrix.shape[1], np.float32
-    )
+def _units(keys: list[str], places: NDArray[np.intp], listed: bool, terms: int) -> dict[bool, csr_array]:
+    """(keys, units): what each key counts as, spelt and not. `places` numbers the known ones, or is -1.
 
-
-def scale_rows(matrix: csr_array, length: float = 1) -> csr_array:
-    """Give every row that is not empty this length, in place."""
-    norms = np.sqrt(row_sums(matrix, matrix.data**2))
-    matrix.data *= np.repeat(length / np.where(norms > 0, norms, 1), np.diff(matrix.indptr))
-    return matrix
-
-
-def inverse_frequencies(df: NDArray[np.number], documents: float) -> NDArray[np.float32]:
-    return (np.log((1 + documents) / (1 + df)) + 1).astype(np.float32)
-
-
-def weigh(counts: csr_array, weights: NDArray[np.float32], length: float = 1) -> csr_array:
-    """(1 + ln count) * the term's weight, with each row scaled to `length`."""
-    values = np.log(counts.data)
-    values += 1
-    values *= weights.take(counts.indices)
-    return scale_rows(csr_array((values, counts.indices, counts.indptr), counts.shape), length)
-
-
-def tfidf(counts: csr_array) -> csr_array:
-    df = np.bincount(counts.indices, minlength=counts.shape[1])
-    return weigh(counts, inverse_frequencies(df, counts.shape[0]))
-
-
-@dataclass(frozen=True, eq=False)
-class Weighting:
-    """Column j of a vector is term `terms[j]` in block `blocks[j]`, times `weights[j]`.
-
-    The part from each block is scaled to that block's entry in `lengths`, and then the whole to 1.
+    An unknown word still has known characters, unless only listed features may be used.
     """
 
-    blocks: NDArray[np.int8]
-    terms: NDArray[np.int32]
-    weights: NDArray[np.float32]
-    lengths: NDArray[np.float32]
+    def table(rows: NDArray[np.integer], units: NDArray[np.integer]) -> csr_array:
+        cells = np.ones(len(rows), np.float32), (rows.astype(np.int32), units.astype(np.int32))
+        return csr_array(cells, shape=(len(keys), _CHARACTERS + terms))
+
+    codes = np.frombuffer("".join(keys).encode("utf-32-le"), np.int32) - _FIRST_CHARACTER
+    owners = np.repeat(np.arange(len(keys), dtype=np.int32), np.fromiter(map(len, keys), np.intp, len(keys)))
+    chinese = (codes >= 0) & (codes < _CHARACTERS)
+    if listed:
+        chinese &= places[owners] >= 0
+    known = np.flatnonzero(places >= 0)
+    whole = known[np.bincount(owners[chinese], minlength=len(keys))[known] == 0]
+    return {
+        False: table(known, _CHARACTERS + places[known]),
+        True: table(
+            np.append(owners[chinese], whole), np.append(codes[chinese], _CHARACTERS + places[whole])
+        ),
+    }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Weighting:
+    """`keys` are the terms that training documents hold, and `listed` is as in `Counts`.
+
+    Column j of a vector is unit `units[j]` in view `views[owners[j]]`, times `weights[j]`.
+    """
+
+    keys: list[str]
+    listed: bool
+    views: tuple[View, ...]
+    owners: NDArray[np.int8]
+    units: NDArray[np.int32]
+    weights: Floats
 
     @property
     def term_count(self) -> int:
-        return int(np.count_nonzero(self.blocks == 0))
+        return len(self.keys)
 
-    def vectors(self, counts: Sequence[csr_array]) -> csr_array:
-        pieces = [
-            weigh(
-                counts[block][:, self.terms[self.blocks == block]], self.weights[self.blocks == block], length
+    @property
+    def terms(self) -> NDArray[np.int32]:
+        """Each column's place in `keys`, which is negative for a character."""
+        return self.units - _CHARACTERS
+
+    def vectoriser(self, keys: list[str]) -> Callable[[Counts], csr_array]:
+        """What turns documents counted by `keys` into vectors. With no known term, a row is empty."""
+        known = dict(zip(self.keys, range(len(self.keys)), strict=True))
+        places = np.fromiter(map(known.get, keys, repeat(-1)), np.intp, len(keys))
+        units = _units(keys, places, self.listed, len(self.keys))
+        views = [
+            (
+                view,
+                units[view.spelt][:, self.units[self.owners == number]],
+                self.weights[self.owners == number],
             )
-            for block, length in enumerate(self.lengths)
+            for number, view in enumerate(self.views)
         ]
-        return scale_rows(hstack(pieces, format="csr")) if len(pieces) > 1 else pieces[0]
+
+        def vectors(counts: Counts) -> csr_array:
+            pieces = [
+                weigh(counts.matrix(view.block) @ columns, weights, view.length)
+                for view, columns, weights in views
+            ]
+            joined = hstack(pieces, format="csr")
+            if (unknown := np.diff(pieces[0].indptr) == 0).any():
+                joined.data[np.repeat(unknown, np.diff(joined.indptr))] = 0
+                joined.eliminate_zeros()
+            return scale_rows(joined)
+
+        return vectors
 
 
-WEIGHTINGS = {"layered": (1, 0.5), "tfidf": (1,)}
-
-
-def fit_weighting(
-    counts: Sequence[csr_array], classes: NDArray[np.intp], copies: NDArray[np.float32], name: str
-) -> Weighting:
-    lengths = look_up(WEIGHTINGS, name, "weighting")
-    blocks, terms, weights = [], [], []
-    for block in range(len(lengths)):
-        matrix = counts[block]
-        df = np.bincount(matrix.indices, np.repeat(copies, np.diff(matrix.indptr)), matrix.shape[1])
-        terms.append(np.flatnonzero(df).astype(np.int32))
-        blocks.append(np.full(len(terms[-1]), block, np.int8))
-        weights.append(inverse_frequencies(df[terms[-1]], copies.sum()))
+def fit_weighting(counts: Counts, name: str = DEFAULT_WEIGHTING) -> Weighting:
+    """Labels shape the weights only if every document has one."""
+    views, supervised = look_up(WEIGHTINGS, name, "weighting")
+    distinct, places = counts.distinct()
+    copies = np.bincount(places).astype(np.float32)
+    labels, classes = np.unique(distinct.labels, return_inverse=True)
+    if not supervised or "" in labels:
+        classes[:] = 0
+    occurs = np.zeros(len(counts.keys), bool)
+    occurs[distinct.matrix().indices] = True
+    keys = list(compress(counts.keys, occurs.tolist()))
+    units = _units(counts.keys, np.where(occurs, occurs.cumsum() - 1, -1), counts.listed, len(keys))
+    weights = np.array(
+        [term_weights(distinct.matrix(view.block) @ units[view.spelt], classes, copies) for view in views]
+    )
+    owners, used = np.nonzero(weights)
     return Weighting(
-        np.concatenate(blocks), np.concatenate(terms), np.concatenate(weights), np.array(lengths, np.float32)
+        keys, counts.listed, views, owners.astype(np.int8), used.astype(np.int32), weights[owners, used]
     )

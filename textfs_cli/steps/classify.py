@@ -56,7 +56,7 @@ def classify(
         refuse_leak(path, documents, {entry.fingerprint for entry in training.entries}, test)
 
     if space and projected:
-        if files and (list(feature_keys(files, training)) != space.keys or not space.listed):
+        if files and feature_keys(files, training).keys() != projected.written.keys():
             raise InputError(
                 f"{projection} was fitted on other features, and brings its own; leave out --features"
             )
@@ -97,7 +97,7 @@ def classify_with_model(model_path: Path, test_path: Path, target: Path, options
 
 
 def _count_in(space: Space, corpus: Corpus, workers: Workers) -> Counts:
-    return count(corpus, space.keys if space.listed else None, workers)
+    return count(corpus, space.keys if space.weighting.listed else None, workers)
 
 
 def _label(model: Model, origin: Origin, test: Corpus, target: Path, workers: Workers) -> str:
@@ -106,7 +106,7 @@ def _label(model: Model, origin: Origin, test: Corpus, target: Path, workers: Wo
     seen = {
         text for documents in (origin.provenance.documents, *origin.earlier) for text in documents.values()
     }
-    write_csv(target, COLUMNS, prediction_rows(test, model, predictions, seen, origin.written))
+    write_csv(target, COLUMNS, prediction_rows(test, model.space.keys, predictions, seen, origin.written))
     if copies := sum(entry.fingerprint in seen for entry in test.entries):
         log.warning(
             "Marked %s as seen_in_training: the same text was trained on", counted(copies, "document")

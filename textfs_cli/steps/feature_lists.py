@@ -76,10 +76,13 @@ def _table_entries(rows: list[list[str]]) -> list[str] | None:
         names = next((names for names in _TERM_COLUMNS if set(names) <= set(header)), None)
         if names and len(header) > 1:
             columns = [header.index(name) for name in names]
-            cells = {row[column] for row in rows[at + 1 :] for column in columns if column < len(row)}
-            cells -= {row[column] for column in columns if row in rows[at + 1 :]}
-            entries = cells if names == ("term",) else {part for cell in cells for part in cell.split(";")}
-            return sorted(entries - {""})
+            below = (cells for cells in rows[at + 1 :] if cells != row)
+            entries = dict.fromkeys(
+                cells[column] for cells in below for column in columns if column < len(cells)
+            )
+            if names != ("term",):
+                entries = dict.fromkeys(part for cell in entries for part in cell.split(";"))
+            return [entry for entry in entries if entry]
     return None
 
 

@@ -1,25 +1,25 @@
 """The table that `classify` writes."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 import numpy as np
 
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.models.classifiers import Model, Predictions
+from textfs_cli.models.classifiers import Predictions
 
 COLUMNS = ("doc", "label", "predicted", "score", "seen_in_training", "deciding_terms", "copy_of")
 
 
 def prediction_rows(
-    test: Corpus, model: Model, predictions: Predictions, seen: Set[str], written: Mapping[str, str]
+    test: Corpus, keys: Sequence[str], predictions: Predictions, seen: Set[str], written: Mapping[str, str]
 ) -> Iterator[tuple[object, ...]]:
     """A row for every document of `test`, skipped ones too.
 
-    `seen` has the fingerprints of the training documents, and `written` the spelling of listed features.
+    `keys` are the model's, `seen` its documents' fingerprints, and `written` spells any listed features.
     """
     places = np.setdiff1d(predictions.terms, [-1]).tolist()
-    keys = [model.space.keys[place] for place in places]
-    spelt = [written[key] for key in keys] if model.space.listed else test.written(test.find_terms(keys))
+    shown = [keys[place] for place in places]
+    spelt = [written[key] for key in shown] if written else test.written(test.find_terms(shown))
     names = dict(zip(places, spelt, strict=True))
     answers = zip(*(column.tolist() for column in predictions), strict=True)
     firsts: dict[str, str] = {}

@@ -1,14 +1,15 @@
 """The file of a projection: its terms, their weights, its axes, and what it was fitted on."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from textfs_cli.features.projections import Projection
 from textfs_cli.models.space import Space
-from textfs_cli.models.weighting import Weighting
+from textfs_cli.models.weighting import View, Weighting
 from textfs_cli.store.arrays import Arrays, reading_arrays, write_arrays
 from textfs_cli.store.provenance import Provenance
+
+_COLUMN_FIELDS = ("owners", "units", "weights")
 
 
 class Origin(NamedTuple):
@@ -25,19 +26,22 @@ class Origin(NamedTuple):
 
 def pack_space(space: Space, origin: Origin, kind: str) -> tuple[dict[str, Any], Arrays]:
     header = origin.provenance.to_header(kind) | {"written": origin.written, "earlier": origin.earlier}
-    arrays = {f"weighting_{name}": array for name, array in asdict(space.weighting).items()}
+    weighting = space.weighting
+    arrays = {f"column_{name}": getattr(weighting, name) for name in _COLUMN_FIELDS}
     if space.projection:
         arrays |= space.projection._asdict()
-    return header | {"listed": space.listed, "keys": space.keys}, arrays
+    return header | {"listed": weighting.listed, "views": weighting.views, "keys": weighting.keys}, arrays
 
 
 def unpack_space(path: Path, header: dict[str, Any], arrays: Arrays) -> tuple[Space, Origin]:
-    weighting = Weighting(*(arrays[f"weighting_{name}"] for name in Weighting.__annotations__))
+    views = tuple(View(*view) for view in header["views"])
+    columns = (arrays[f"column_{name}"] for name in _COLUMN_FIELDS)
+    weighting = Weighting(header["keys"], header["listed"], views, *columns)
     projection = Projection(arrays["axes"], arrays["offset"]) if "axes" in arrays else None
     origin = Origin(
         Provenance.from_header(path, header, header["kind"]), header["written"], header["earlier"]
     )
-    return Space(header["keys"], header["listed"], weighting, projection), origin
+    return Space(weighting, projection), origin
 
 
 def write_projection(path: Path, space: Space, origin: Origin) -> None:
