@@ -1,7 +1,7 @@
 """Names for clusters: the keywords of their documents that best tell each cluster from the rest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from textfs_cli.mining.kmeans import cluster_sums
 from textfs_cli.text.counting import count_phrases
 
 PHRASES = 8
-_READ_EACH, _READ_IN_ALL = 60, 800
+_READ_EACH, _READ_IN_ALL = 50, 600
 
 
 def name_clusters(
@@ -21,7 +21,7 @@ def name_clusters(
 ) -> list[list[str]]:
     """Up to `PHRASES` for each cluster, best first, given its rows with the most typical first.
 
-    A phrase scores √votes × p ln(1 + p / q): `votes` of the cluster's documents have it as a keyword, and
+    A phrase scores √votes × p ln²(1 + p / q): `votes` of the cluster's documents have it as a keyword, and
     it occurs in a share p of them and a share q of the others.
     """
     each = int(np.clip(_READ_IN_ALL // len(members), 5, _READ_EACH))
@@ -39,12 +39,14 @@ def name_clusters(
     holders = cluster_sums(count_phrases(read, list(column), workers=workers).sign(), owners, len(samples))
     inside = holders / sizes[:, np.newaxis]
     outside = (holders.sum(axis=0) - holders + 1) / (len(read) - sizes[:, np.newaxis] + 1)
-    telling = inside * np.log1p(inside / outside)
+    telling = inside * np.log1p(inside / outside) ** 2
 
     names = []
-    for voted, scores in zip(votes, telling, strict=True):
-        ranked = sorted(voted, key=lambda key: (-(voted[key] ** 0.5) * scores[column[key]], -len(key), key))
-        names.append([spellings[key].most_common(1)[0][0] for key in _distinct(ranked, voted)])
+    for voted, scores, held in zip(votes, telling, holders, strict=True):
+        merits = {key: count**0.5 * scores[column[key]] for key, count in voted.items()}
+        ranked = sorted(voted, key=lambda key: (-merits[key], -len(key), key))
+        keys = _distinct({key: held[column[key]] for key in ranked})
+        names.append([spellings[key].most_common(1)[0][0] for key in keys])
     return names
 
 
@@ -54,14 +56,20 @@ def _spread(rows: NDArray[np.intp], count: int) -> NDArray[np.intp]:
     return rows[np.linspace(0, reach - 1, min(count, reach)).astype(np.intp)]
 
 
-def _distinct(ranked: Iterable[str], votes: Counter[str]) -> list[str]:
-    """The first keys that are no part of one another. A word gives way to a phrase with half its votes."""
+def _distinct(holders: Mapping[str, float]) -> list[str]:
+    """The first keys that are no part of one another, given how many documents hold each.
+
+    A word gives way to a phrase that holds it, if that stands in half as many documents.
+
+    >>> _distinct({"网络": 8, "神经网络": 6, "艺术": 9, "后现代艺术": 2})
+    ['神经网络', '艺术']
+    """
     chosen: list[str] = []
-    for key in ranked:
-        whole = (other for other in votes if _holds(other, key) and 2 * votes[other] >= votes[key] > 1)
-        key = max(whole, key=lambda other: (len(other), other), default=key)
-        if not any(_holds(key, other) or _holds(other, key) for other in chosen):
-            chosen.append(key)
+    for key, count in holders.items():
+        whole = (other for other in holders if holders[other] >= max(2, count / 2) and _holds(other, key))
+        name = max(whole, key=len, default=key)
+        if not any(_holds(name, other) or _holds(other, name) for other in chosen):
+            chosen.append(name)
             if len(chosen) == PHRASES:
                 break
     return chosen

@@ -34,7 +34,7 @@ def weighted_counts(corpus: Corpus, weights: TagWeights, workers: Workers | None
     layered = {part: (weights.layers[layer] - 1) * ~is_page for layer in LAYERS for part in LAYERS[layer]}
     added = csr_array((len(corpus), len(corpus.terms)), dtype=np.float32)
     for part, extra in (extras | layered).items():
-        if extra[filled[:, ALL_PARTS.index(part)]].any():
+        if np.any(extra * filled[:, ALL_PARTS.index(part)]):
             added += diags_array(extra.astype(np.float32)) @ count_terms(corpus, [part], workers=workers)
     added.sort_indices()
     counts = count_terms(corpus, list(layered), workers=workers) + added

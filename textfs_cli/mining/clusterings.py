@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from textfs_cli.core.parallel import Workers
 from textfs_cli.mining.diffusion import diffusion_clusters
 from textfs_cli.mining.entropy_kmeans import entropy_kmeans
 from textfs_cli.mining.kmeans import Clusters, centroids, kmeans, random_centres
@@ -32,19 +33,20 @@ class Clustering(NamedTuple):
     space: Space
 
 
-def _tfidf(counts: csr_array, damped: bool) -> csr_array:
+def _space(counts: csr_array, settings: Settings, workers: Workers, damped: bool) -> Space:
     """Unit rows of TF × ln((N + 1) / DF). Paper 4's TF is the count; a damped one is ln(1 + count)."""
     idf = np.log((counts.shape[0] + 1) / np.bincount(counts.indices).clip(1)).astype(np.float32)
     values = (np.log1p(counts.data) if damped else counts.data) * idf[counts.indices]
-    return scale_rows(csr_array((values, counts.indices, counts.indptr), counts.shape))
+    vectors = scale_rows(csr_array((values, counts.indices, counts.indptr), counts.shape))
+    return Space(vectors, settings.seed, workers)
 
 
-def _diffusion(counts: csr_array, settings: Settings) -> Clustering:
-    return Clustering(*diffusion_clusters(_tfidf(counts, damped=True), settings.k, settings.seed))
+def _diffusion(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
+    return Clustering(*diffusion_clusters(_space(counts, settings, workers, damped=True), settings.k))
 
 
-def _max_min(counts: csr_array, settings: Settings) -> Clustering:
-    space = Space(_tfidf(counts, damped=False), seed=settings.seed)
+def _max_min(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
+    space = _space(counts, settings, workers, damped=False)
     # Among term vectors nearly every distance is close to 1, so the rule would take every document.
     points = centred(space.points[:, :_FEW_DIMENSIONS])
     random = np.random.default_rng(settings.seed)
@@ -52,21 +54,22 @@ def _max_min(counts: csr_array, settings: Settings) -> Clustering:
     return Clustering(kmeans(space.vectors, centroids(space.vectors, groups)), space)
 
 
-def _entropy(counts: csr_array, settings: Settings) -> Clustering:
-    space = Space(_tfidf(counts, damped=True), seed=settings.seed)
+def _entropy(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
+    space = _space(counts, settings, workers, damped=True)
     points = space.points[:, : max(_FEW_DIMENSIONS, settings.k or 0)]
     return Clustering(entropy_kmeans(points, settings.k, seed=settings.seed), space)
 
 
-def _kmeans(counts: csr_array, settings: Settings) -> Clustering:
-    space = Space(_tfidf(counts, damped=False), seed=settings.seed)
-    k = settings.k or int(_diffusion(counts, settings).clusters.max()) + 1
+def _kmeans(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
+    space = _space(counts, settings, workers, damped=False)
+    k = settings.k or int(_diffusion(counts, settings, workers).clusters.max()) + 1
     centres = random_centres(space.vectors, k, np.random.default_rng(settings.seed))
     return Clustering(kmeans(space.vectors, centres), space)
 
 
+Method = Callable[[csr_array, Settings, Workers], Clustering]
 DEFAULT_METHOD = "diffusion"
-METHODS: dict[str, Callable[[csr_array, Settings], Clustering]] = {
+METHODS: dict[str, Method] = {
     "diffusion": _diffusion,
     "max-min": _max_min,
     "entropy": _entropy,

@@ -1,5 +1,6 @@
 """The default clustering: k-means on document vectors that have been averaged over their neighbours."""
 
+from dataclasses import replace
 from math import isqrt, sqrt
 
 import numpy as np
@@ -25,19 +26,18 @@ _DIMENSIONS = 150
 _STARTS = 5
 # Below 1, modularity prefers whole topics to their parts; the cost breaks near ties towards fewer.
 _RESOLUTION, _COST_OF_CLUSTER = 0.5, 0.001
-_VOTE = 0.5
 
 
-def diffusion_clusters(vectors: csr_array, k: int | None, seed: int) -> tuple[Clusters, Space]:
-    """Cluster unit rows of term weights. Also returns the space in which it was done."""
+def diffusion_clusters(plain: Space, k: int | None) -> tuple[Clusters, Space]:
+    """Cluster the documents of `plain`. Also returns the better space in which that was done."""
     # Averaging has to spread over a cluster, and no further.
-    steps = max(1, round(sqrt(Space(vectors).size / max(k or 0, 12))))
-    space = Space(_topical(Space(vectors, seed=seed), steps), _DIMENSIONS, seed)
+    steps = max(1, round(sqrt(plain.size / max(k or 0, 12))))
+    space = replace(plain, vectors=_topical(plain, steps), dimensions=_DIMENSIONS)
     points = space.diffused(steps)
     if points.shape[1] > (dimensions := max(48, k or 0)):  # after averaging, the rest hold next to nothing
         points = unit(points @ principal_axes(points, dimensions))
 
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(space.seed)
     ladders = [_ladder(points, k or MOST_CHOSEN, random) for _ in range(_STARTS)]
     k = k or _best_k(points, space.graph, ladders)
     trials = (kmeans(points, centroids(points, ladder[k - 1])) for ladder in ladders)
@@ -68,7 +68,7 @@ def _ladder(points: Dense, most: int, random: np.random.Generator) -> list[Clust
 
 
 def modularity(graph: csr_array, clusters: Clusters, resolution: float) -> float:
-    """The share of the links that lie inside clusters, less `resolution` times the share that chance gives."""
+    """The share of the links that lie inside clusters, less `resolution` times the share expected."""
     inside = graph.data[np.repeat(clusters, np.diff(graph.indptr)) == clusters[graph.indices]].sum()
     shares = np.bincount(clusters, graph.sum(axis=1)) / graph.data.sum()
     return float(inside / graph.data.sum() - resolution * shares @ shares)
@@ -86,11 +86,12 @@ def _best_k(points: Dense, graph: csr_array, ladders: list[list[Clusters]]) -> i
 def _settled(space: Space, clusters: Clusters) -> Clusters:
     """Place every document, landmark or not, by its own terms and its neighbours' clusters.
 
-    Neighbours alone mislead on short texts, which one shared word can tie together.
+    A shorter text trusts its neighbours less, since one shared word may be all that ties it to them.
     """
     k, rows = int(clusters.max()) + 1, np.arange(space.size)
     votes = space.links @ np.eye(k, dtype=np.float32)[clusters]
-    votes *= _VOTE / votes.sum(axis=1, keepdims=True).clip(1e-9)
+    trust = np.log1p(np.diff(space.vectors.indptr)) / 8
+    votes *= (trust / votes.sum(axis=1).clip(1e-9))[:, np.newaxis]
     for _ in range(4):
         own = clusters[rows]
         sums = cluster_sums(space.landmarks, own, k)

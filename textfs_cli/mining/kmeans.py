@@ -1,11 +1,13 @@
 """k-means with cosine distance, on rows of unit length, dense or sparse."""
 
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 Dense = NDArray[np.float32]
-Rows = Dense | csr_array
+Rows: TypeAlias = Dense | csr_array
 Clusters = NDArray[np.intp]
 
 _MOST_ROUNDS = 100

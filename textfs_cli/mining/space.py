@@ -8,44 +8,50 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from textfs_cli.mining.kmeans import Dense, unit
+from textfs_cli.core.parallel import Workers
+from textfs_cli.mining.kmeans import Dense, Rows, unit
 
 # Only so many documents shape the space and serve as neighbours, which keeps the cost linear.
 LANDMARKS = 12_000
 _NEIGHBOURS = 20
-_BLOCK = 512
+_POWER_STEPS = 2
+_BLOCK = 256
+_ONE_CORE = Workers(1)
 
 
-def principal_axes(rows: Dense | csr_array, dimensions: int, seed: int = 0) -> Dense:
-    """The leading right singular vectors, (columns, at most `dimensions`), by randomised subspace iteration."""
-    basis = np.random.default_rng(seed).standard_normal(
-        (rows.shape[0], min(dimensions + 10, rows.shape[0])), np.float32
-    )
-    axes = _orthonormal(rows.T @ basis)
+def principal_axes(rows: Rows, dimensions: int, seed: int = 0, workers: Workers = _ONE_CORE) -> Dense:
+    """The leading right singular vectors, (columns, at most `dimensions`), by subspace iteration."""
+    shape = rows.shape[0], min(dimensions + 10, rows.shape[0])
+    basis = np.random.default_rng(seed).standard_normal(shape, np.float32)
+    axes = _orthonormal(_product(rows.T, basis, workers))
     for _ in range(_POWER_STEPS):
-        axes = _orthonormal(rows.T @ _orthonormal(rows @ axes))
+        axes = _orthonormal(_product(rows.T, _orthonormal(_product(rows, axes, workers)), workers))
     return axes[:, :dimensions]
 
 
-_POWER_STEPS = 2
+def _product(left: Rows, right: Dense, workers: Workers) -> Dense:
+    """`left @ right`, in halves whatever the number of cores, so that rounding is always the same."""
+    return np.hstack(list(workers.threads(left.__matmul__, np.array_split(right, 2, axis=1))))
 
 
 def _orthonormal(columns: Dense) -> Dense:
     """The left singular vectors, strongest first. Through the Gram matrix, as QR is many times slower."""
     squares, rotation = np.linalg.eigh((columns.T @ columns).astype(np.float64))
-    real = squares > 1e-6 * squares.max()
+    squares = squares.clip(1e-20)
+    real = squares > 1e-6 * squares[-1]
     return np.asarray(columns @ (rotation[:, real] / np.sqrt(squares[real]))[:, ::-1].astype(np.float32))
 
 
-def nearest(points: Dense, landmarks: Dense, count: int) -> NDArray[np.intp]:
+def nearest(points: Dense, landmarks: Dense, count: int, workers: Workers = _ONE_CORE) -> NDArray[np.intp]:
     """For each point, the `count` landmarks with the greatest products, greatest first."""
-    found = []
-    for first in range(0, len(points), _BLOCK):
+
+    def search(first: int) -> NDArray[np.intp]:
         products = points[first : first + _BLOCK] @ landmarks.T
         best = np.argpartition(products, -count, axis=1)[:, -count:]
         order = np.lexsort((best, -np.take_along_axis(products, best, axis=1)))
-        found.append(np.take_along_axis(best, order, axis=1))
-    return np.concatenate(found)
+        return np.take_along_axis(best, order, axis=1)
+
+    return np.concatenate(list(workers.threads(search, range(0, len(points), _BLOCK))))
 
 
 def centred(points: Dense) -> Dense:
@@ -57,8 +63,9 @@ class Space:
     """`vectors` are unit rows of term weights, in no meaningful order: the first `size` are the landmarks."""
 
     vectors: csr_array
-    dimensions: int = 100
     seed: int = 0
+    workers: Workers = _ONE_CORE
+    dimensions: int = 100
 
     @property
     def size(self) -> int:
@@ -71,14 +78,15 @@ class Space:
     @cached_property
     def points(self) -> Dense:
         """Every document's LSA vector, of unit length."""
-        return unit(self.vectors @ principal_axes(self.landmarks, self.dimensions, self.seed))
+        axes = principal_axes(self.landmarks, self.dimensions, self.seed, self.workers)
+        return unit(_product(self.vectors, axes, self.workers))
 
     @cached_property
     def links(self) -> csr_array:
         """(documents, landmarks): the r-th nearest landmark weighs 1 / (r + 1), unless it shares nothing."""
         points = self.points
         count = min(_NEIGHBOURS, isqrt(self.size) + 1, self.size)
-        neighbours = nearest(points, points[: self.size], count)
+        neighbours = nearest(points, points[: self.size], count, self.workers)
         alike = np.stack([np.einsum("ij,ij->i", points, points[column]) > 1e-4 for column in neighbours.T], 1)
         weights = alike / np.arange(2, count + 2, dtype=np.float32)
         starts = np.arange(len(points) + 1) * count

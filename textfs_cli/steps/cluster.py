@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from textfs_cli.core.corpus import Corpus
@@ -14,7 +13,7 @@ from textfs_cli.features.tag_weights import DEFAULT_WEIGHTS, weighted_counts
 from textfs_cli.ingest.tag_weights import read_tag_weights
 from textfs_cli.metrics.clusters import cluster_scores
 from textfs_cli.mining.clusterings import DEFAULT_METHOD, METHODS, Settings
-from textfs_cli.mining.topics import UNPLACED, Topics, find_topics
+from textfs_cli.mining.topics import UNPLACED, find_topics
 from textfs_cli.report.cluster_page import TYPICAL, Clustered, write_cluster_page
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.loading import load_corpus
@@ -39,25 +38,19 @@ def cluster(
         raise InputError(f"cannot write into {folder}: it is a file; name a folder")
     weights = read_tag_weights(tag_weights) if tag_weights else DEFAULT_WEIGHTS
     corpus = load_corpus(source, options)
-
-    # In order of fingerprint, which is as good as random: the order of files would give their labels away.
-    fingerprints = [entry.fingerprint for entry in corpus.entries]
-    _, firsts, text_of, copies = np.unique(fingerprints, True, True, True)
-    if min(settings.k or 0, len(firsts)) > MOST_CLUSTERS:
+    if min(settings.k or 0, len(corpus)) > MOST_CLUSTERS:
         raise OptionError(f"-k {settings.k} is past the limit of {MOST_CLUSTERS} clusters; ask for fewer")
-    counts = weighted_counts(corpus.subset(firsts), weights, options.workers)
+
+    counts = weighted_counts(corpus, weights, options.workers)
     if not counts.nnz:
         raise InputError(f"{source} has only stop words, numbers or text that weighs 0; check the options")
     with threadpool_limits(1):  # threads round sums differently, and the result must not depend on them
-        topics = find_topics(counts, copies, function, settings)
-    members = [firsts[rows] for rows in topics.members]
-    topics = Topics(topics.numbers[text_of], members, firsts[topics.mapped], topics.places)
+        topics = find_topics(counts, function, settings, options.workers)
+    names = name_clusters(corpus, topics.members, options.workers)
 
     known = corpus.labels != ""
     scores = cluster_scores(corpus.labels[known], topics.numbers[known]) if _has_classes(corpus) else None
-    found = Clustered(
-        corpus, topics, name_clusters(corpus, members, options.workers), scores, method, settings
-    )
+    found = Clustered(corpus, topics, names, scores, method, settings)
     rows = (
         (e.id, e.label, number) for e, number in zip(corpus.entries, topics.numbers.tolist(), strict=True)
     )
