@@ -91,7 +91,7 @@ def test_same_bytes_whatever_the_jobs(textfs, tmp_path):
         (["小麦产量"] * 3, 2, [3]),
         (["小麦产量", "病毒感染"], None, [1, 1]),
         (["小麦产量", "病毒感染", "病毒感染"], 9999, [2, 1]),
-        (["小麦", "小麦。", "小麦！"], 2, [3]),
+        (["小麦。", "小麦，2019。", "小麦，2020。"], 2, [3]),
     ],
 )
 def test_tiny_corpora(textfs, method, texts, k, sizes):
@@ -155,9 +155,10 @@ def test_tag_weights_decide_what_groups_pages(textfs):
         for n in range(4)
     }
     write_files(".", {"none.toml": "\ufeff[tags]\r\nH3 = 0\r\ntitle = 0\r\n", "much.toml": "[tags]\nh3 = 50"})
+    textfs("segment", write_files("in", pages), "-o", "in.parquet")
     for weights, decisive in (("much.toml", 0), ("none.toml", 1)):
         options = ["-k", 2, "--tag-weights", weights, "--method", "max-min"]
-        textfs("cluster", write_files("in", pages), "-o", "out", *options)
+        textfs("cluster", "in.parquet", "-o", "out", *options)
         assert len({(doc.split("-")[decisive], number) for doc, number in assigned().items()}) == 2
         assert len(set(assigned().values())) == 2
 
