@@ -5,16 +5,19 @@ covariance is a sparse product less a low-rank one, so it is applied as such, an
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import wraps
+from typing import Any, NamedTuple, ParamSpec
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, hstack
+from threadpoolctl import threadpool_limits
 
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
 
 Floats = NDArray[np.float64]
+P = ParamSpec("P")
 
 DIMS = 70
 BETA1, BETA2 = 10.0, 3.0
@@ -56,6 +59,20 @@ class _Moments(NamedTuple):
         return np.asarray(self.weight * (self.x**2).sum(axis=0) + self.low**2 @ self.signs)
 
 
+def _on_one_thread(method: Callable[P, Projection]) -> Callable[P, Projection]:
+    """Threads round sums differently, and the least difference turns eigenvectors whose eigenvalues tie."""
+
+    @wraps(method)
+    def limited(*arguments: P.args, **options: P.kwargs) -> Projection:
+        import scipy.sparse.linalg  # noqa: F401  # it brings a BLAS of its own, which must be limited too
+
+        with threadpool_limits(1):
+            return method(*arguments, **options)
+
+    return limited
+
+
+@_on_one_thread
 def scatter(
     x: csr_array, labels: ArrayLike, dims: int | None = None, *, beta1: float = BETA1, beta2: float = BETA2
 ) -> Projection:
@@ -92,6 +109,7 @@ def scatter(
     return _finished(axes, mean)
 
 
+@_on_one_thread
 def lda(
     x: csr_array, labels: ArrayLike, dims: int | None = None, *, shrinkage: float = SHRINKAGE
 ) -> Projection:
@@ -125,6 +143,7 @@ def lda(
     return _finished(solved @ (mixtures[:, :dims] / np.sqrt(ratios[:dims])), mean)
 
 
+@_on_one_thread
 def lsa(x: csr_array, labels: ArrayLike, dims: int | None = None) -> Projection:
     """The leading right singular vectors."""
     x, mean = _checked(x)
@@ -132,12 +151,14 @@ def lsa(x: csr_array, labels: ArrayLike, dims: int | None = None) -> Projection:
     return _finished(_principal(x, origin, dims)[1], origin)
 
 
+@_on_one_thread
 def pca(x: csr_array, labels: ArrayLike, dims: int | None = None) -> Projection:
     """The directions of greatest variance."""
     x, mean = _checked(x)
     return _finished(_principal(x, mean, dims)[1], mean)
 
 
+@_on_one_thread
 def fa(x: csr_array, labels: ArrayLike, dims: int | None = None) -> Projection:
     """Factor scores, for covariance ≈ L Lᵀ + a noise variance per term; by parameter-expanded EM from PCA."""
     x, mean = _checked(x)
