@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import log, track
 from textfs_cli.core.parallel import Workers
 from textfs_cli.features.counts import Counts, count
-from textfs_cli.models.classifiers import Model, Predictions, predict, train
+from textfs_cli.models.classifiers import Predictions, predict, train
 from textfs_cli.models.space import fit_projection, fit_space
 from textfs_cli.steps.compare.cache import Cache, corpus_digest, digest
 from textfs_cli.steps.compare.config import Config
@@ -85,8 +84,9 @@ def complete(runs: Sequence[Run], study: Study, store: Cache, workers: Workers) 
     for result, group in zip(track(results, "Classifying", len(groups)), groups, strict=True):
         choice = group[0].choice
         seen = {*choice.fitted, *(entry.fingerprint for entry in choice.fold.train.entries)}
-        for run, (model, predictions, outcome) in zip(group, result, strict=True):
-            rows = prediction_rows(choice.fold.test, model, predictions, seen, choice.written or {})
+        keys = list(choice.written or study.train.terms)
+        for run, (predictions, outcome) in zip(group, result, strict=True):
+            rows = prediction_rows(choice.fold.test, keys, predictions, seen, choice.written or {})
             store.put(run.key, outcome._replace(rows=list(map(list, rows))))
 
 
@@ -119,7 +119,7 @@ def _tasks(groups: list[list[Run]], study: Study, workers: Workers, inside: Work
         )
 
 
-def _run_task(task: _Task) -> list[tuple[Model, Predictions, Outcome]]:
+def _run_task(task: _Task) -> list[tuple[Predictions, Outcome]]:
     projection, results = task.projection, []
     try:
         start = time.perf_counter()
@@ -137,9 +137,7 @@ def _run_task(task: _Task) -> list[tuple[Model, Predictions, Outcome]]:
             trained = time.perf_counter()
             predictions = predict(model, task.test, task.workers)
             seconds = {"project": shared, "train": trained - start, "predict": time.perf_counter() - trained}
-            # Only the model's terms go back, to name the deciding ones: kNN holds every training document.
-            model = replace(model, classifier=None)  # type: ignore[arg-type]
-            results.append((model, predictions, Outcome([], space.weighting.term_count, dims, seconds)))
+            results.append((predictions, Outcome([], space.weighting.term_count, dims, seconds)))
     except InputError as error:
         raise type(error)(f"{task.name}: {error}") from error
     return results
