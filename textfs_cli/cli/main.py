@@ -1,5 +1,7 @@
 """The `textfs` command: finds the subcommand, and turns failures into one line and an exit code."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 import click
 
 from textfs_cli import __version__
+from textfs_cli.core import YOUNG_OBJECTS
 from textfs_cli.core.errors import InputError, OptionError
 
 # The summaries stand here so that `textfs --help` imports no command.
@@ -46,6 +49,8 @@ class Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        gc.set_threshold(YOUNG_OBJECTS)
+        atexit.register(gc.freeze)  # spares the interpreter a last pass over everything
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

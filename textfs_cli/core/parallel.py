@@ -1,6 +1,7 @@
 """One parallel map, over local processes or a Dask cluster, and a lighter one over threads."""
 
 import faulthandler
+import gc
 import os
 import signal
 import threading
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
+from textfs_cli.core import YOUNG_OBJECTS
 from textfs_cli.core.errors import InputError, OptionError
 
 T = TypeVar("T")
@@ -116,6 +118,7 @@ def _start_worker() -> None:
     # The parent alone answers Ctrl-C and reports crashes, without tracebacks.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     faulthandler.disable()
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 @contextmanager

@@ -80,7 +80,7 @@ def load_segmented(
     for path, (listing, _) in listings.items():
         _report_skipped(path, listing)
 
-    forms, tokens, spans = pool_batches(batches)
+    forms, tokens, spans = pool_batches(batches, options.workers)
     corpora = [
         Segmented(str(path), listings[path][0], forms, tokens, spans[listings[path][1]], tokeniser)
         for path in paths

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from textfs_cli.core.arrow import string_array, to_numpy
-from textfs_cli.core.corpus import ALL_PARTS, Entry
+from textfs_cli.core.arrow import terminated_array, to_numpy, without_terminators
+from textfs_cli.core.corpus import ALL_PARTS, CHUNK_TOKENS, Entry
 from textfs_cli.core.document import PARTS, Document
+from textfs_cli.core.parallel import Workers
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.text.segmenters import segmenter
 
@@ -45,27 +46,37 @@ def segment_batch(documents: Iterable[Document], tokeniser: Tokeniser) -> Batch:
                 tokens.append("\n")
             lengths.append(len(tokens) - before)
         if len(tokens) > 2000:  # convert while the strings are still in the processor's cache
-            arrays.append(string_array(tokens))
+            arrays.append(terminated_array(tokens))
             tokens = []
-    arrays.append(string_array(tokens or ["\n"]))
+    arrays.append(terminated_array(tokens or ["\n"]))
     encoded = pa.concat_arrays(arrays).dictionary_encode()
     narrow = np.min_scalar_type(len(encoded.dictionary))
     numbers = to_numpy(encoded.indices)[: sum(lengths)].astype(narrow)
-    return Batch(encoded.dictionary, numbers, np.array(lengths, np.int32).reshape(-1, len(ALL_PARTS)))
+    return Batch(
+        without_terminators(encoded.dictionary),
+        numbers,
+        np.array(lengths, np.int32).reshape(-1, len(ALL_PARTS)),
+    )
 
 
-def pool_batches(batches: list[Batch]) -> tuple[list[str], NDArray[np.int32], NDArray[np.int64]]:
+def pool_batches(
+    batches: list[Batch], workers: Workers
+) -> tuple[list[str], NDArray[np.int32], NDArray[np.int64]]:
     """The forms, tokens and spans of a `Segmented`. Empties `batches` as it goes, to spare memory."""
     lengths = np.concatenate([batch.lengths for batch in batches])
     stops = lengths.cumsum(dtype=np.int64).reshape(lengths.shape)
     encoded = pa.concat_arrays([batch.forms for batch in batches]).dictionary_encode()
     renumbering = to_numpy(encoded.indices)
     tokens = np.empty(int(lengths.sum()), np.int32)
-    form_at = token_at = 0
-    batches.reverse()
-    while batches:
-        batch = batches.pop()
-        target = tokens[token_at : token_at + len(batch.tokens)]
-        renumbering[form_at : form_at + len(batch.forms)].take(batch.tokens, out=target, mode="clip")
-        form_at, token_at = form_at + len(batch.forms), token_at + len(batch.tokens)
+    form_starts = np.cumsum([0, *(len(batch.forms) for batch in batches)])
+    token_starts = np.cumsum([0, *(len(batch.tokens) for batch in batches)])
+
+    def renumber(numbered: tuple[int, Batch]) -> None:
+        number, batch = numbered
+        table, target = renumbering[form_starts[number] :], tokens[token_starts[number] :]
+        for at in range(0, len(batch.tokens), CHUNK_TOKENS):  # `take` widens its indices to 64 bits
+            piece = batch.tokens[at : at + CHUNK_TOKENS]
+            table.take(piece, out=target[at : at + len(piece)], mode="clip")
+
+    list(workers.threads(renumber, ((number, batches.pop(0)) for number in range(len(batches)))))
     return encoded.dictionary.to_pylist(), tokens, np.stack([stops - lengths, stops], axis=2)
