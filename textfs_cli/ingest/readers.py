@@ -33,9 +33,7 @@ _REMEDIES = {
     ),
     **dict.fromkeys((".zip", ".rar", ".7z", ".tar", ".gz", ".xz"), "an archive is not read; unpack it"),
     **dict.fromkeys((".mht", ".mhtml"), "a web archive is not read; save the page as HTML"),
-    **dict.fromkeys(
-        (".ppt", ".pptx", ".epub", ".djvu", ".ps", ".tex"), "this format is not read; convert it to PDF"
-    ),
+    **dict.fromkeys((".ppt", ".pptx", ".epub", ".djvu", ".ps"), "this format is not read; convert it to PDF"),
 }
 
 
