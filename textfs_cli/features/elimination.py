@@ -12,6 +12,7 @@ from textfs_cli.models.vectors import Floats, scale_rows, term_weights, weigh, w
 _CANDIDATES = 12_800
 _KEPT_SHARE = 0.5**0.5
 _FEWEST = 20
+_COST = 1.0
 _HEAD_LENGTH = 0.5
 # Each round rescales a term by this power of its saliency, so that of two that say the same, one fades.
 _FEEDBACK = 0.15
@@ -38,13 +39,13 @@ def eliminate(sample: Sample, top: int | None) -> Ranking:
     scores = np.zeros(len(columns))
     size = min(len(columns), _CANDIDATES)
     classes, copies = sample.classes, np.ones(len(sample.classes), np.float32)
-    costs = np.column_stack([class_costs(classes, copies, number) for number in range(classes.max() + 1)])
     blocks = [block[:, columns[:size]] for block in (sample.counts, sample.heads) if block is not None]
     weights = np.array([term_weights(block, classes, copies) for block in blocks])
     planes, rounds = None, 0
     while size:
         x = scale_rows(hstack(list(map(weigh, blocks, weights, (1, _HEAD_LENGTH))), format="csr"))
-        planes = fit_planes(x, classes, copies, sample.workers, planes)
+        costs = _COST * class_costs(x, classes, copies)
+        planes = fit_planes(x, classes, costs, sample.workers, planes)
         saliency = _saliency(x, planes, classes, costs).reshape(len(blocks), size).sum(axis=0) + 1e-12
         order = np.argsort(-saliency.astype(np.float32), kind="stable")
         kept = order[: round(size * _KEPT_SHARE) if size > _FEWEST else 0]

@@ -14,7 +14,6 @@ from textfs_cli.models.svm import fit_hyperplane
 from textfs_cli.models.vectors import membership
 
 _TOLERANCE = 0.1
-_BALANCE = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,29 +37,32 @@ class Linear:
         return Decisions(classes, best, mix, self._contrasts)
 
 
-def class_costs(classes: NDArray[np.intp], copies: NDArray[np.float32], number: int) -> NDArray[np.float32]:
-    """Each document's weight in learning one class, whose own documents count more if they are few."""
+def class_costs(x: csr_array, classes: NDArray[np.intp], copies: NDArray[np.float32]) -> NDArray[np.float32]:
+    """(documents, classes): each document's weight in learning each class, whose own count more if few.
+
+    With fewer columns than documents the classes overlap, and full amends would cost too much precision.
+    """
     sizes = np.bincount(classes, copies)
-    return np.where(classes == number, np.float32((sizes.mean() / sizes[number]) ** _BALANCE), 1) * copies
+    amends = (sizes.mean() / sizes) ** (1 if x.shape[1] > x.shape[0] else 0.5)
+    costs = np.repeat(copies[:, np.newaxis], len(sizes), axis=1)
+    costs[np.arange(len(classes)), classes] *= amends[classes]
+    return costs
 
 
 def fit_planes(
     x: csr_array,
     classes: NDArray[np.intp],
-    copies: NDArray[np.float32],
+    costs: NDArray[np.float32],
     workers: Workers,
     start: NDArray[np.float32] | None = None,
-    cost: float = 1,
 ) -> NDArray[np.float32]:
     """An SVM for each class against the rest: (columns + 1, classes), with the biases last."""
 
     def fit(number: int) -> NDArray[np.float32]:
-        costs = cost * class_costs(classes, copies, number)
-        return fit_hyperplane(
-            x, classes == number, costs, _TOLERANCE, None if start is None else start[:, number]
-        )
+        guess = None if start is None else start[:, number]
+        return fit_hyperplane(x, classes == number, costs[:, number], _TOLERANCE, guess)
 
-    return np.column_stack(list(workers.threads(fit, range(classes.max() + 1))))
+    return np.column_stack(list(workers.threads(fit, range(costs.shape[1]))))
 
 
 def svm(
@@ -71,7 +73,7 @@ def svm(
     # Projections differ in scale, which would change what a cost means.
     scale = 1.0 if issparse(x) else float(np.sqrt((x**2).sum(axis=1).mean())) or 1.0
     rows = x if issparse(x) else csr_array(x / scale)
-    planes = fit_planes(rows, classes, copies, workers, cost=cost)
+    planes = fit_planes(rows, classes, cost * class_costs(rows, classes, copies), workers)
     return Linear(planes[:-1] / scale, planes[-1], False)
 
 
