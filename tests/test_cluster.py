@@ -3,6 +3,7 @@ import re
 
 import numpy as np
 import pytest
+from browser import open_page, texts
 from helpers import ROOT, SAMPLE, read_rows, write_files
 
 from textfs_cli.features.tag_weights import DEFAULT_WEIGHTS, weighted_counts
@@ -49,10 +50,10 @@ def test_topics_are_found_numbered_by_size_and_named(textfs, options):
 
 
 def test_a_name_is_a_whole_phrase(textfs):
-    texts = {
+    files = {
         f"a{n}.txt": f"支持向量机的{word}\n用支持向量机做{word}。" for n, word in enumerate(TOPICS["计算机"])
     }
-    textfs("cluster", write_files("in", texts), "-o", "out", "-k", 1)
+    textfs("cluster", write_files("in", files), "-o", "out", "-k", 1)
     terms = read_rows("out/clusters.csv")[0]["terms"].split(";")
     assert terms[0] == "支持向量机" and "向量" not in terms
 
@@ -85,7 +86,7 @@ def test_same_bytes_whatever_the_jobs(textfs, tmp_path):
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
-    ("texts", "k", "sizes"),
+    ("contents", "k", "sizes"),
     [
         (["小麦产量"], None, [1]),
         (["小麦产量"] * 3, 2, [3]),
@@ -94,8 +95,8 @@ def test_same_bytes_whatever_the_jobs(textfs, tmp_path):
         (["小麦。", "小麦，2019。", "小麦，2020。"], 2, [3]),
     ],
 )
-def test_tiny_corpora(textfs, method, texts, k, sizes):
-    write_files("in", {f"{number}.txt": text for number, text in enumerate(texts)})
+def test_tiny_corpora(textfs, method, contents, k, sizes):
+    write_files("in", {f"{number}.txt": text for number, text in enumerate(contents)})
     result = textfs("cluster", "in", "-o", "out", "--method", method, *(["-k", k] if k else []))
     assert [int(row["size"]) for row in read_rows("out/clusters.csv")] == sizes
     assert (f"not {k}" in result.stderr) == bool(k and k > len(sizes))
@@ -185,3 +186,10 @@ def test_bad_weights_are_explained(textfs, text, message):
     write_files(".", {"w.toml": text})
     error = textfs("cluster", SAMPLE, "-o", "out", "--tag-weights", "w.toml", code=1).stderr
     assert "w.toml" in error and message in error
+
+
+def test_the_page_draws_its_legend_in_a_browser(textfs):
+    textfs("cluster", write_files("in", papers()), "-o", "out")
+    page = open_page("out/report.html")
+    assert texts(page, "#legend button") == texts(page, ".card h3") and len(texts(page, ".card")) == 3
+    assert int(page.css_first("canvas").attributes["width"]) > 300

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from textfs_cli.core.corpus import Corpus, Entry
+from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.document import PARTS
 from textfs_cli.metrics.clusters import ClusterScores
 from textfs_cli.mining.clusterings import Settings
 from textfs_cli.mining.topics import UNPLACED, Topics
@@ -66,15 +67,18 @@ def write_cluster_page(path: Path, found: Clustered) -> None:
     )
 
 
-def _caption(entry: Entry) -> str:
-    return shortened(one_line(entry.title), 90)
+def _caption(corpus: Corpus, row: int) -> tuple[str, str]:
+    """A document's id and its title, or else its opening words."""
+    entry = corpus.entries[row]
+    openings = (corpus.part(row, part)[:60] for part in PARTS)
+    title = entry.title or "".join(corpus.forms[form] for tokens in openings for form in tokens)
+    return entry.id, shortened(one_line(title), 90)
 
 
 def _cluster(
     found: Clustered, number: int, classes: list[str], overlaps: Counter[tuple[str, int]]
 ) -> dict[str, Any]:
     phrases, size = found.names[number - 1], found.sizes[number]
-    typical = [found.corpus.entries[row] for row in found.topics.members[number - 1][:TYPICAL]]
     leading = sorted(classes, key=lambda label: -overlaps[label, number])[:3]
     return {
         "number": number,
@@ -82,7 +86,7 @@ def _cluster(
         "colour": colour(number - 1),
         "size": size,
         "phrases": phrases,
-        "typical": [(entry.id, _caption(entry)) for entry in typical],
+        "typical": [_caption(found.corpus, row) for row in found.topics.members[number - 1][:TYPICAL]],
         "classes": [(label, share) for label in leading if (share := overlaps[label, number] / size) >= 0.05],
     }
 
@@ -90,7 +94,6 @@ def _cluster(
 def _map(found: Clustered, clusters: list[dict[str, Any]], classes: list[str]) -> dict[str, Any]:
     """What the page's script draws: documents, and two ways to group them, which each document numbers."""
     topics, class_of = found.topics, {label: number for number, label in enumerate(classes)}
-    entries = [found.corpus.entries[row] for row in topics.mapped]
     places = np.rint(_GRID * topics.places).astype(int).tolist()
     numbers = topics.numbers[topics.mapped].tolist()
     by_cluster = [
@@ -106,7 +109,7 @@ def _map(found: Clustered, clusters: list[dict[str, Any]], classes: list[str]) -
         "grid": _GRID,
         "groupings": [by_cluster, by_class],
         "documents": [
-            [*place, number - 1, class_of.get(entry.label, -1), entry.id, _caption(entry)]
-            for place, number, entry in zip(places, numbers, entries, strict=True)
+            [*place, number - 1, class_of.get(found.corpus.labels[row], -1), *_caption(found.corpus, row)]
+            for place, number, row in zip(places, numbers, topics.mapped, strict=True)
         ],
     }
