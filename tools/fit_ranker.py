@@ -33,17 +33,17 @@ from textfs_cli.text.phrases import hash_keys
 
 Array = NDArray[np.float32]
 
-NETWORKS = 5
-VECTOR_SIZE = 8
-HIDDEN = (64, 24)
+NETWORKS = 4
+VECTOR_SIZE = 12
+HIDDEN = (96, 32)
 # Each pass over the papers deals them into corpora of one size, so that the ranker suits any corpus.
 CORPUS_SIZES = (1, 5, 30, 200, 1000, 1000, 10_000, 1, 5, 30, 200, 1000)
 # The share of papers that lose their title in a pass, and the share that lose their abstract.
 LOST_PARTS = 0.04
-NEGATIVES_KEPT = 0.3
+NEGATIVES_KEPT = 0.5
 BATCH = 512
 RATE, VECTOR_RATE = 0.003, 15.0
-DECAY, VECTOR_DECAY = 0.05, 0.0004
+DECAY, VECTOR_DECAY = 0.05, 0.0002
 DROPOUT, SIGN_DROPOUT = 0.2, 0.5
 
 
@@ -163,13 +163,13 @@ def fit_ranker(corpus: Corpus, seed: int = 0) -> Ranker:
     )
 
 
-def main() -> None:
+def main(command_line: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("-o", "--output", type=Path, default=Path(keywords.__file__).with_name(RANKER_FILE))
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(command_line)
     corpora = load_corpora(arguments.files)
     entries = [entry for corpus in corpora for entry in corpus.entries]
     corpus = replace(corpora[0], listing=entries, spans=np.concatenate([corpus.spans for corpus in corpora]))

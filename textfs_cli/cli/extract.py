@@ -35,6 +35,7 @@ def command(
       features.csv      the four-layer feature set, for classify --features
       terms.csv         keyword counts by class and year
       cooccurrence.csv  pairs of keywords that papers share, for Gephi
+      report.html       one page to read or send
 
     \b
       textfs extract papers -o out

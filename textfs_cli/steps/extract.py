@@ -12,6 +12,7 @@ from textfs_cli.core.parallel import Workers
 from textfs_cli.features.four_layer import four_layer_features
 from textfs_cli.features.keywords import Keyword, extract_keywords
 from textfs_cli.features.literature import Pair, TermCount, count_keywords, count_pairs, term_names
+from textfs_cli.ingest.own_outputs import is_own_output
 from textfs_cli.report.extract_page import write_extract_page
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.loading import load_corpus
@@ -19,6 +20,7 @@ from textfs_cli.store.atomic import is_stream, together
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
+_FILES = ("keywords.csv", "documents.csv", "features.csv", "terms.csv", "cooccurrence.csv", "report.html")
 _KEYWORD_COLUMNS = ("doc", "label", "rank", "term", "score", "layer")
 _DOCUMENT_COLUMNS = ("doc", "label", "status", "note", "year", "title", "author_keywords", "abstract")
 
@@ -60,10 +62,7 @@ def extract(
     hide_keywords: bool = False,
     min_weight: int | None = None,
 ) -> Extraction:
-    if is_stream(folder):
-        raise OptionError("extract writes several files; give -o a folder")
-    if folder.is_file():
-        raise InputError(f"cannot write into {folder}: it is a file; name a folder")
+    _check_folder(folder, [source, *options.user_dict, *options.stop_words, *options.synonyms])
     found = _analyse(load_corpus(source, options), top, hide_keywords, min_weight, options.workers)
     provenance = Provenance.of(found.corpus, method="four-layer", top=top, hide_keywords=hide_keywords)
     with together():
@@ -77,6 +76,17 @@ def extract(
         write_csv(folder / "keywords.csv", _KEYWORD_COLUMNS, _keyword_rows(found))
     _summarise(found, folder)
     return found
+
+
+def _check_folder(folder: Path, inputs: list[Path]) -> None:
+    if is_stream(folder):
+        raise OptionError("extract writes several files; give -o a folder")
+    if folder.is_file():
+        raise InputError(f"cannot write into {folder}: it is a file; name a folder")
+    for target in (folder / name for name in _FILES):
+        is_read = any(target.resolve().is_relative_to(path.resolve()) for path in inputs)
+        if is_read and target.is_file() and not is_own_output(target.read_bytes()):
+            raise OptionError(f"{target} is an input, and extract would replace it; choose another folder")
 
 
 def _analyse(

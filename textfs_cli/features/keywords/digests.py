@@ -6,28 +6,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textfs_cli.core.corpus import Chunk
-from textfs_cli.features.keywords.candidates import Candidates, Text, find_candidates, read_text
+from textfs_cli.features.keywords.candidates import MOST_WORDS, Text, find_candidates, read_text
 from textfs_cli.features.keywords.words import Words
 
 # In words: the opening that stands in for a missing abstract, and the most that is taken of an abstract.
 _OPENING = 120
 _LONGEST_ABSTRACT = 400
-# How many phrases of the remaining text join the digest, and how often each must occur.
-_BORROWED = 30
-_LEAST_COUNT = 2
+# A phrase of the rest can join the digest if it recurs, or if the rest has fewer words than this.
+_SHORT_REST = 300
+BORROWED = 30
 
 
 class Usage(NamedTuple):
-    """How the whole paper uses each of its digest's candidates."""
+    """How the whole paper uses each of its digest's candidates, in numbers of occurrences.
+
+    An occurrence is open on a side where its run of words goes on, and alone if on neither. `in_longer`
+    counts the commonest phrase that is one word longer.
+    """
 
     in_front: NDArray[np.float32]
     in_rest: NDArray[np.float32]
-    in_layer_3: NDArray[np.float32]
     open_left: NDArray[np.float32]
     open_right: NDArray[np.float32]
     alone: NDArray[np.float32]
     in_longer: NDArray[np.float32]
-    in_heading: NDArray[np.float32]
+
+    @property
+    def uses(self) -> NDArray[np.float32]:
+        return self.in_front + self.in_rest
 
 
 class Digest(NamedTuple):
@@ -40,8 +46,8 @@ class Digest(NamedTuple):
     rest_length: NDArray[np.intp]
 
 
-def make_digest(chunk: Chunk, words: Words) -> Digest:
-    """Each paper's front, its title and abstract, then one use of each of its commonest other phrases."""
+def make_digest(chunk: Chunk, words: Words, borrowed: int = BORROWED) -> Digest:
+    """Each paper's front, its title and abstract, then one use each of `borrowed` common phrases from the rest."""
     text, english = read_text(chunk, words)
     papers = len(chunk.rows)
     title, abstract = (np.bincount(text.paper[text.layer == layer], minlength=papers) for layer in (1, 2))
@@ -58,32 +64,25 @@ def make_digest(chunk: Chunk, words: Words) -> Digest:
     front_count, alone = whole.total(in_front[whole.start]), whole.total(~enclosed)
     in_longer = np.maximum(whole.over_longer(0, whole.count), whole.over_longer(1, whole.count))
 
-    from textfs_cli.features.keywords.words import TAGS
-
-    ends = words.signs[text.word, 0] == TAGS.index("line end")
-    line = ends.cumsum() - ends
-    heading = (np.bincount(line)[line] < 16) & (text.layer > 2)
-
     kept = in_front.copy()
     kept[length.cumsum()[length > 0] - 1] = True  # the last line feed
     start, stop = whole.earliest(enclosed)
     weight = (whole.count - in_longer + alone) * np.minimum(stop - start, 2)
-    others = np.flatnonzero((front_count == 0) & (whole.count >= _LEAST_COUNT) & (alone > 0))
-    borrowed = others[best_of_each(text.paper[start[others]], weight[others], start[others], _BORROWED)]
-    for offset in range(-1, int((stop - start).max(initial=0)) + 1):  # with a word on either side
-        kept[np.minimum(start[borrowed] + offset, stop[borrowed])] = True
+    notable = (whole.count > 1) | (length - front_length < _SHORT_REST)[text.paper[start]]
+    others = np.flatnonzero((front_count == 0) & (alone > 0) & notable)
+    best = others[best_of_each(text.paper[start[others]], weight[others], (start + stop)[others], borrowed)]
+    for offset in range(-1, MOST_WORDS + 1):  # with a word on either side
+        kept[np.minimum(start[best] + offset, stop[best])] = True
     short = Text(*(column[kept] for column in text._replace(joined=text.joined & np.roll(kept, 1))))
 
     same = whole.identity.searchsorted(find_candidates(short, words).identity)
     counts = (
         front_count,
         whole.count - front_count,
-        whole.total(text.layer[whole.start] == 3),
         whole.total(open_left),
         whole.total(open_right),
         alone,
         in_longer,
-        whole.total(heading[whole.start]),
     )
     usage = Usage(*(count[same].astype(np.float32) for count in counts))
     return Digest(short, usage, english, abstract > 0, length - front_length)

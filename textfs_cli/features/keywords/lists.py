@@ -12,11 +12,8 @@ from textfs_cli.features.keywords.scoring import Phrase, score_phrases
 from textfs_cli.text.keys import LETTERS
 from textfs_cli.text.lexicon import entry_keys
 
-# Most of a paper's best phrases overlap each other, so a list is drawn from this many times its length.
-_SHORTLIST = 8
-_LEAST_SCORE = 0.0
-_NESTED_SCORE = 0.25
-_NESTED_RATIO = 1.01
+# A list ends early rather than take a phrase that fewer than one author in a hundred would.
+_LEAST_SCORE = 0.01
 _WORD = re.compile(f"[{LETTERS}0-9]+ ")
 
 
@@ -49,9 +46,7 @@ def extract_keywords(corpus: Corpus, top: int = 10, workers: Workers | None = No
 
     distinct = corpus.subset([rows[0] for rows in copies.values()])
     has_keywords = np.array([bool(keys) for keys in listed])
-    shortlists = score_phrases(
-        distinct, vocabulary, has_keywords, _SHORTLIST * max(top, 10), workers or Workers()
-    )
+    shortlists = score_phrases(distinct, vocabulary, has_keywords, top, workers or Workers())
     lists = list(given)
     for rows, phrases in zip(copies.values(), shortlists, strict=True):
         shortlist = list(phrases) if len(rows) > 1 else phrases
@@ -65,23 +60,25 @@ def _author_keywords(corpus: Corpus, row: int, unwanted: set[str]) -> list[Keywo
     keys = "".join(map(corpus.form_keys.__getitem__, corpus.part(row, "keywords").tolist())).split("\n")
     keywords: dict[str, Keyword] = {}
     for term, key in zip(corpus.entries[row].keywords, keys, strict=False):
-        if key not in unwanted:
+        if key and key not in unwanted:
             keywords.setdefault(key, Keyword(corpus.preferred.get(key, term), key, 1.0, 1, by_author=True))
     return list(keywords.values())
 
 
 def _fill(given: list[Keyword], shortlist: Iterable[Phrase], top: int, corpus: Corpus) -> list[Keyword]:
     keywords = list(given)
-    taken: list[tuple[str, Phrase | None]] = [(_delimited(keyword.key), None) for keyword in given]
+    keys = [_delimited(keyword.key) for keyword in given]
+    taken: list[Phrase] = []
     for phrase in shortlist:
         if len(keywords) == top or (keywords and phrase.score < _LEAST_SCORE):
             break
         key = "".join(map(corpus.form_keys.__getitem__, phrase.forms))
         delimited = _delimited(key)
-        if not any(_repeats(delimited, phrase, *earlier) for earlier in taken):
+        if not _nests(delimited, keys) and not _straddles(phrase, taken):
             term = corpus.preferred.get(key) or "".join(map(corpus.forms.__getitem__, phrase.forms))
             keywords.append(Keyword(term, key, min(round(phrase.score, 4), 0.9999), phrase.layer))
-            taken.append((delimited, phrase))
+            keys.append(delimited)
+            taken.append(phrase)
     return keywords
 
 
@@ -90,14 +87,11 @@ def _delimited(key: str) -> str:
     return _WORD.sub(r" \g<0>", key) if " " in key else key
 
 
-def _repeats(key: str, phrase: Phrase, earlier_key: str, earlier: Phrase | None) -> bool:
-    if key in earlier_key:
-        return not (earlier and phrase.score >= _NESTED_SCORE and phrase.uses >= _NESTED_RATIO * earlier.uses)
-    if earlier_key in key:
-        return not (earlier and phrase.score >= _NESTED_SCORE and earlier.uses >= _NESTED_RATIO * phrase.uses)
-    return bool(
-        earlier
-        and phrase.start < earlier.stop
-        and earlier.start < phrase.stop
-        and phrase.uses <= earlier.uses
-    )
+def _nests(key: str, others: list[str]) -> bool:
+    return key in "\n".join(others) or any(map(key.__contains__, others))
+
+
+def _straddles(phrase: Phrase, others: list[Phrase]) -> bool:
+    """Whether it takes words from another phrase where it first stands, and is no commoner than that one."""
+    _, _, _, uses, start, stop = phrase
+    return any(start < other.stop and other.start < stop and uses <= other.uses for other in others)

@@ -24,6 +24,9 @@ _ANYWHERE = OPENS | CONTINUES | CLOSES
 # Stop words that also build terms, as in 可持续发展, 细胞内钙 and 信噪比.
 _PREFIXES = "非|自|可|不|再|无|未|内|外|中|上|下|前|后|间|过|被|最|太|去|给|地|一|二|三|四|五|六|比较"
 _SUFFIXES = "比|能"
+# Endings that the segmenter cuts off their word, as in 获得/性/肺炎, and ordinals such as 第三届.
+_ENDINGS = "性|化|型|式|率|状"
+_ORDINAL = "第[一二三四五六七八九十]+[届位期卷章节名页]"
 
 _DICTIONARY_TAGS = "n nr ns nt nz nrt nrfg ng v vn vg a ad an ag b d i j l m q r s t z zg f p c u uj ul k"
 # A word that the dictionary lacks is tagged by the first of these that it matches.
@@ -65,11 +68,13 @@ _ENGLISH = {
 class Words(NamedTuple):
     """A row for each form, then a second one for each English word; `in_english` leads a form to that row.
 
+    English words that differ only in case share a `spelling`.
     `signs` is (rows, 4): the numbers of the tag, the common word, and the first and last character.
     `length` is in Chinese characters, and `frequency` is the logarithm of jieba's count.
     """
 
     form: NDArray[np.int32]
+    spelling: NDArray[np.int32]
     in_english: NDArray[np.int32]
     role: NDArray[np.uint8]
     hashes: Hashes
@@ -85,12 +90,16 @@ def describe_words(corpus: Corpus) -> Words:
     length[role & LATIN > 0] = length[role & LATIN > 0].clip(max=3)
 
     latin = np.flatnonzero((role & LATIN > 0) & _matching(forms, r"\pL"))
-    kinds = np.array([kind_of(corpus.forms[form]) for form in latin.tolist()], np.str_)
+    texts = [corpus.forms[form] for form in latin.tolist()]
+    kinds = np.array(list(map(kind_of, texts)), np.str_)
     form = np.concatenate([np.arange(len(forms)), latin]).astype(np.int32)
     in_english = np.arange(len(forms), dtype=np.int32)
     in_english[latin] = np.arange(len(forms), len(form))
+    spellings: dict[str, int] = {}
+    spelling = np.zeros(len(form), np.int32)
+    spelling[len(forms) :] = [spellings.setdefault(text.lower(), len(spellings)) for text in texts]
     hashes = Hashes(*(column[form] for column in hash_keys(corpus.form_keys)))
-    words = Words(form, in_english, role[form], hashes, signs[form], length[form], frequency[form])
+    words = Words(form, spelling, in_english, role[form], hashes, signs[form], length[form], frequency[form])
 
     stand_ins = zip(*_describe([word for _, word in _ENGLISH.values()]), strict=True)
     for (kind, (lost, _)), stand_in in zip(_ENGLISH.items(), stand_ins, strict=True):
@@ -110,11 +119,13 @@ def _roles(corpus: Corpus, forms: pa.Array) -> NDArray[np.uint8]:
         (r"^[A-Z\p{Greek}]$", _ANYWHERE),
         ("^/$", CONTINUES),
         ("^ $", SPACE),
-        ("^[-–]$", HYPHEN),
+        ("^[-–−]$", HYPHEN),
         (r"^[\p{Latin}\p{Cyrillic}\d]\P{Han}*$", LATIN),
         (r"^\p{Lu}", CAPITAL),
     ):
         role[_matching(forms, pattern)] |= flags
+    role[_matching(forms, f"^({_ENDINGS})$")] &= ~OPENS
+    role[_matching(forms, f"^{_ORDINAL}$")] = 0
     if unwanted := set(term_keys(corpus.tokeniser.stop_words)):
         role[[key in unwanted for key in corpus.form_keys]] &= ~_ANYWHERE
     return role
