@@ -81,10 +81,9 @@ def complete(runs: Sequence[Run], study: Study, store: Cache, workers: Workers) 
     here = len(groups) < 2 or len(pending) * tokens < _SMALL_WORK or tokens > _LARGE_CORPUS
     inside = workers if here and not workers.scheduler else Workers(1)
     results = workers.map(_run_task, _tasks(groups, study, workers, inside), small=here)
-    for result, group in zip(track(results, "Classifying", len(groups)), groups, strict=True):
+    for (keys, result), group in zip(track(results, "Classifying", len(groups)), groups, strict=True):
         choice = group[0].choice
         seen = {*choice.fitted, *(entry.fingerprint for entry in choice.fold.train.entries)}
-        keys = list(choice.written or study.train.terms)
         for run, (predictions, outcome) in zip(group, result, strict=True):
             rows = prediction_rows(choice.fold.test, keys, predictions, seen, choice.written or {})
             store.put(run.key, outcome._replace(rows=list(map(list, rows))))
@@ -119,7 +118,8 @@ def _tasks(groups: list[list[Run]], study: Study, workers: Workers, inside: Work
         )
 
 
-def _run_task(task: _Task) -> list[tuple[Predictions, Outcome]]:
+def _run_task(task: _Task) -> tuple[list[str], list[tuple[Predictions, Outcome]]]:
+    """The keys that the predictions' deciding terms point into, and each classifier's result."""
     projection, results = task.projection, []
     try:
         start = time.perf_counter()
@@ -140,4 +140,4 @@ def _run_task(task: _Task) -> list[tuple[Predictions, Outcome]]:
             results.append((predictions, Outcome([], space.weighting.term_count, dims, seconds)))
     except InputError as error:
         raise type(error)(f"{task.name}: {error}") from error
-    return results
+    return space.keys, results
