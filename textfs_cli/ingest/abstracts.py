@@ -32,6 +32,8 @@ def take_abstract(block: Block, following: Block | None) -> tuple[str, str]:
         if not line:
             continue
         starts_sentence = not wrapped[index - 1] or lines[index - 1].rstrip()[-1] in SENTENCE_ENDS
+        if line[0] == "©":
+            break
         # A change of language starts the translated title, or the paper itself.
         if (starts_sentence or not chinese) and len(line) > 20 and has_han(line) != chinese:
             break

@@ -2,6 +2,7 @@
 
 import re
 
+from textfs_cli.ingest.mastheads import is_imprint, is_publisher
 from textfs_cli.text.lines import HAN, has_han
 
 _MOST_LINES = 40
@@ -18,10 +19,11 @@ _SURNAMES = frozenset(
 )
 _NAME = re.compile(rf"[{HAN}]\s{{1,3}}[{HAN}](?![{HAN}])|[{HAN}]+")
 _LATIN_NAMES = re.compile(
-    r"(?:[Bb]y )?(?:(?:[A-Z][\w.'’-]*+\s?){2,4}+(?:[\d*†‡∗,，;&\s]|and |[a-d]\b)*+)++"
+    r"(?:[Bb]y |\d[a-z]{2} )?(?:(?:[A-ZÀ-Þ][\w.'’-]*+\s?(?:(?:van|von|der?|da|la) )*+){2,4}+"
+    r"(?:[\d*†‡∗,，;&·|()\s]|and |[a-f]\b|(?:Member|Fellow), IEEE|IEEE)*+)++\.?"
 ).fullmatch
 _INSTITUTION = re.compile(
-    r"大学|学院|学校|研究[所院室]|实验室|中心|公司|医院|[系局厅站所院校](?!\w)|Universit|Institut|College"
+    r"大学|学院|学校|研究[所院室]|实验室|中心|公司|医院|(?:办公室|分行|[局厅]\w{2,4}[处科])\s|[系局厅站所院校](?!\w)|Universit|Institut|College"
     r"|Dep(?:t|artment)|School|Laborator|Academy|Cent(?:er|re)|Inc\b"
 ).search
 _ADDRESS = re.compile(r"^\W{0,2}[(（]|[)）]$|^\d|[,，]").search
@@ -38,9 +40,56 @@ _CREDIT = re.compile(
 ).search
 
 
+# Credits that are plain enough to be dropped from any text, and not only from a paper.
+_PLAIN_CREDIT = re.compile(
+    r"""\W{0,3} (?:
+        本(?:文|项?研究|课题|工作) .{0,8} [系为是受获得] .{0,40} (?:基金|课题|项目)
+        .{0,60} (?:资助|成果.{0,4}$|成果之一)
+      | (?:\d\))? \w{0,30} (?:基金|计划) \w{0,8} 资助(?:项目|课题)(?!\w)
+      | (?:本文)?作者(?:系|单位) | 版权所有 | 转载请?注明
+      | (?:\w{2,4}\W{1,2})? 责任编辑[:：] | (?:来源|审核|校对)[:：].{1,20}$
+      | \w{2,4} (?:[(（].{4,12}[)）])? [,，\s]+ (?:[男女][,，]|\d{4}年生|生于\d{4})
+        .{0,80} (?:教授|讲师|研究[员方领])
+    )""",
+    re.VERBOSE,
+).match
+_THANKS = re.compile(
+    r"\*(?=.{0,30}(?:本文|作者|论文|资助))|本(?:文|项?研究|课题).{0,150}(?:[感致]谢|谢[意忱])"
+).match
+_SELF_CITATION = re.compile(r"\[J(?:/OL)?\]|^(?:出处|基金)\s[《国].*\d{4}").search
+_SIGNED = re.compile(
+    r"[Bb]y [A-Z][\w.'’-]* [A-Z].{1,60}(?<!\.)$|(?:文 ?/|[□●◎■]|(?:本报)?记者\s).{2,12}$"
+).match
+_FULL_NAMES = re.compile(r"(?:[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+(?:, and |, | and |$)){2,}").fullmatch
+_WIDE_GAP = re.compile(r"\s{2,}+|[\t\u3000]")
+_SHORTEST_TITLE = 8
+
+
 def is_byline(line: str) -> bool:
     """Whether a stripped line of a paper's front matter names its authors or their workplace."""
-    return len(line) < _LONGEST_LINE and (_is_names(line) or _is_affiliation(line))
+    return len(line) < _LONGEST_LINE and (is_signature(line) or _is_names(line) or _is_affiliation(line))
+
+
+def is_signature(line: str) -> bool:
+    """Whether a stripped line can only be a byline, even in news: it is marked as one, or lists names."""
+    if len(line) > 80:
+        return False
+    if line.isascii():
+        return bool(_SIGNED(line) or (_FULL_NAMES(line) and not _SENTENCE(line)))
+    if _SIGNED(line):
+        return _is_names(re.sub(r"^(?:文|(?:本报)?记者)", "", line))
+    if line[0] not in _SURNAMES:
+        return False
+    names = line.replace("、", " ").replace("，", " ").replace(",", " ").split()
+    return len(names) > 1 and all(name[0] in _SURNAMES and 2 <= len(name) <= 3 for name in names)
+
+
+def without_names(line: str) -> str:
+    """A title's line without the authors that follow after a wide gap."""
+    found = _WIDE_GAP.search(line := line.strip(), _SHORTEST_TITLE)
+    names = line[found.end() :] if found else ""
+    is_signed = len(names) > 2 and names[0] in _SURNAMES and _is_names(names)
+    return line[: found.start()] if found and is_signed else line
 
 
 def skip_bylines(text: str, chinese: bool) -> str:
@@ -51,7 +100,7 @@ def skip_bylines(text: str, chinese: bool) -> str:
         if not line:
             continue
         is_translation = chinese and 8 < len(line) < _LONGEST_LINE and not has_han(line)
-        if not (is_translation or is_byline(line)):
+        if not (is_translation or is_byline(line) or _is_publishing(line)):
             break
         end = index + 1
     return "\n".join(lines[end:]) if end else text
@@ -71,27 +120,43 @@ def skip_credits(text: str) -> str:
     end = 0
     for index, line in enumerate(map(str.strip, lines[:_MOST_LINES])):
         if line:
-            if not _is_credit(line):
+            if not (_is_credit(line) or (line.isascii() and is_imprint(line))):
                 break
             end = index + 1
     return "\n" + "\n".join(lines[end:]) if end else text
 
 
-def drop_closing_credits(paragraphs: str) -> str:
-    """Drop the biographies, affiliations and grants that follow a paper's last paragraph."""
+def drop_closing_credits(text: str, is_paper: bool) -> str:
+    """Drop the biographies, affiliations and grants that follow the last paragraph."""
+    is_credit = _is_credit if is_paper else _is_plain_credit
+    end = len(text)
     for _ in range(_MOST_LINES):
-        start = paragraphs.rfind("\n")
-        if start < 0 or not _is_credit(paragraphs[start + 1 :]):
+        start = text.rfind("\n", 0, end)
+        if start < 0 or not is_credit(text[start + 1 : end]):
             break
-        paragraphs = paragraphs[:start]
-    return paragraphs
+        end = start
+    return text[:end]
+
+
+def _is_publishing(line: str) -> bool:
+    """Whether a line tells where a paper comes from or how to cite it."""
+    return is_imprint(line) or (len(line) < 30 and is_publisher(line)) or bool(_SELF_CITATION(line, 0, 200))
+
+
+def _is_plain_credit(line: str) -> bool:
+    return len(line) < _LONGEST_LINE and _PLAIN_CREDIT(line) is not None
 
 
 def _is_credit(line: str) -> bool:
     """A paragraph that mentions a grant or a birth is no credit, unless it does so at once."""
     if len(line) > _LONGEST_CREDIT:
         return False
-    return bool(_CREDIT(line, 0, 80 if len(line) < 80 else 25) or _is_affiliation(line))
+    return bool(
+        _CREDIT(line, 0, 80 if len(line) < 80 else 25)
+        or _PLAIN_CREDIT(line)
+        or _THANKS(line)
+        or _is_affiliation(line)
+    )
 
 
 def _is_names(line: str) -> bool:

@@ -19,6 +19,7 @@ _TRANSLATION = re.compile(rf"(?<=[{HAN}》”）])\s?[A-Za-z][a-z]{{2}}[^{HAN}]*
 _COLUMN = re.compile(r"[^\n。.;；]{1,45}(?:\n\n?[^\n。.;；，]{1,45}(?![^\n])){1,9}")
 _CLAUSE = re.compile(f"[{HAN}]{{16}}|[是了]")
 _BRACKETED = re.compile(r"[（(《][^（()）《》]{1,80}[)）》]")
+_FIELD = re.compile(f"[{HAN}]{{2,6}}：").match
 _LETTER = re.compile(r"[^\W_]")
 _MOST_LINES = 6
 _LONGEST_LIST = 500
@@ -33,8 +34,11 @@ def split_keywords(text: str) -> tuple[str, ...]:
     """
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     # With no separator in sight, the list has a keyword to a line.
-    pieces = _split(_join(text)) if any(map(_separator, lines)) or len(lines) < 2 else lines
-    keywords = (_trim(unwrap(piece)) for piece in pieces)
+    pieces = _split(_join(text)) if len(lines) < 2 or any(map(_separator, lines)) else lines
+    # What starts with a colon is the value of another field, whose label was lost.
+    keywords = (
+        _trim(unwrap(piece)) for index, piece in enumerate(pieces) if not index or piece[:1] not in ":："
+    )
     return tuple(dict.fromkeys(keyword for keyword in keywords if _LETTER.search(keyword)))
 
 
@@ -77,6 +81,7 @@ def _goes_on(line: str, following: str, width: int) -> bool:
         not (line and following)
         or line[-1] in "。."
         or "。" in following[:-1]
+        or _FIELD(following)
         or len(following) > len(line) + 20
     ):
         return False
@@ -129,6 +134,8 @@ def _split(text: str) -> list[str]:
 
 
 def _cut(text: str, separator: re.Pattern[str]) -> list[str]:
+    if not separator.search(text):
+        return [text]
     cuts = [0, *(at for found in separator.finditer(_mask(text)) for at in found.span()), len(text)]
     return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 

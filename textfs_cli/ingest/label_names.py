@@ -44,11 +44,14 @@ _NAMES: dict[Kind, str] = {
         日期 文章日期 英文标题 英文题目 英文题名 副标题 标题注释 作者 译者 校对者 发信人 发信站 引用格式
         引文格式 引用本文 开放科学 中图号 中图分类法 答辩日期 完成日期 提交日期 udc clc_number
         document_code article_id ccs_concepts categories_and_subject_descriptors general_terms
-        acm_reference_format jel_classification jel_codes pacs author authors
+        acm_reference_format jel jel_classification jel_codes pacs author authors
+        机标分类号 机构地区 在线公开时间 在线出版日期 网络首发日期 发表时间 年份 期刊 出处 专辑 专题 页数
+        citation cite_as academic_editor pmid pmcid published subjects
     """,
     "note": """
         收稿日期 收稿 修回日期 修稿日期 修稿 修改日期 修订日期 改回日期 录用日期 接受日期 定稿日期
         上网日期 出版日期 收到日期 原稿收到日期 修改稿收到日期 网络首发时间 网络出版时间 网络出版地址
+        基金资助 资助基金 author_information correspondence
         基金项目 资助项目 资金项目 项目来源 课题来源 作者简介 作者介绍 第一作者 第一作者简介 作者单位
         作者工作单位 译者单位 单位地址 通讯作者 通信作者 通讯地址 联系地址 通讯联系人 本文通讯联系人
         本文作者 责任编辑 本文责任编辑 责编 编辑 责任校对 doi received accepted revised
@@ -64,7 +67,9 @@ _NAMES: dict[Kind, str] = {
         攻读学位期间发表的学术论文 攻读硕士学位期间发表的论文 攻读博士学位期间发表的论文 利益冲突
         acknowledgment acknowledgments acknowledgement acknowledgements declaration funding
         conflict_of_interest conflicts_of_interest competing_interests declaration_of_competing_interest
-        author_contributions biographies
+        author_contributions biographies credit_authorship_contribution_statement data_availability
+        data_availability_statement supporting_information supplementary_materials 作者贡献 作者贡献声明
+        利益冲突声明 institutional_review_board_statement informed_consent_statement
     """,
     "references": """
         参考文献 主要参考文献 参考资料 主要参考资料 参考书目 主要参考书目 引用文献 注释 注 附注
@@ -91,11 +96,14 @@ _NAMES: dict[Kind, str] = {
 KINDS = {name.replace("_", ""): kind for kind, names in _NAMES.items() for name in names.split()}
 
 # Other English names need their capital, which tells them from the first word of a wrapped line.
-_LOWER_CASE = "a ?b ?s ?t ?r ?a ?c ?t|key ?words|introduction|conclusions?|references|e-?mail|doi"
+_LOWER_CASE = (
+    "a ?b ?s ?t ?r ?a ?c ?t|K E Y W O R D S|key ?words|introduction|conclusions?|references|e-?mail|doi"
+)
 _GAP = r"[ \t\u3000]*+"
 _NUMBER = r"""
-    \d{1,2}+ (?:\.0|[.、])?+ (?!\d)
+    \d{1,2}+ (?:\.0|[.、]|\ ++\|)?+ (?!\d)
     | [一二三四五六七八九十]{1,2}+ [、.，\ \u3000] | [(（] [一二三四五六七八九十] [)）]
+    | [壹贰参肆伍陆柒捌玖拾] 、
     | [IVX]{1,4}+ [.、] | [IVX]{2,4}+ \  | I\ (?=INTRO|Intro) | V\ (?=[A-Z])
     | 第 \ ? [一二三四五六七八九十\d]{1,2} \ ? (?:章|部分) | C(?i:hapter) \ \d{1,2} [.:]?
 """
@@ -110,7 +118,7 @@ def label_pattern() -> re.Pattern[str]:
     names = " ".join(_NAMES.values()).split()
     firsts = "".join(sorted({name[0].upper() for name in names}))
     return re.compile(
-        rf"""\n {_GAP} (?=[\#*【\[〔〖(（\d一二三四五六七八九十第IVXacdeikr{firsts}])
+        rf"""\n {_GAP} (?=[\#*【\[〔〖(（\d一二三四五六七八九十壹贰参肆伍陆柒捌玖拾第IVXacdeikr{firsts}])
         (?P<hashes>\#{{1,2}}\ )?
         (?: (?P<number>{_NUMBER}) {_GAP} )?
         (?:

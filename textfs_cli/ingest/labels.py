@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from textfs_cli.ingest.label_names import KINDS, Kind, label_pattern
 from textfs_cli.text.lines import SENTENCE_ENDS
@@ -9,6 +10,20 @@ from textfs_cli.text.lines import SENTENCE_ENDS
 _FIELDS = {"title", "keywords", "abstract", "catalogue", "note", "text"}
 # Everyday words, which are labels only before a colon or in brackets.
 _EVERYDAY = {"标题", "题目", "日期", "作者", "译者", "编辑", "本文作者", "第一作者", "全文", "正文"}
+# These may also start a headline or a wrapped line, so they need a short value and a line above that ends.
+_VAGUE = {
+    "发表时间",
+    "年份",
+    "期刊",
+    "出处",
+    "专辑",
+    "专题",
+    "页数",
+    "citation",
+    "published",
+    "subjects",
+    "correspondence",
+}
 _LONGEST_NOTE = 400
 _LONGEST_CHINESE_HEADING = 40
 
@@ -20,6 +35,7 @@ _TELLING_WORDS: dict[Kind, re.Pattern[str]] = {
     "introduction": re.compile("[引前] ?言|[绪导] ?论|^I(?i:ntroduction)"),
     "discussion": re.compile("^(?:讨论|D(?i:iscussion))"),
 }
+_ANY_TELLING_WORD = re.compile("|".join(names.pattern for names in _TELLING_WORDS.values())).search
 _CITATION = re.compile(r"(?:1[89]|20)\d\d|《|https?:|\[[JMCD]\]|\A\W*1\W|@")
 _FIRST_CITATION = re.compile(r"\s*+(?:①|\W?1\W).*(?:《|(?:19|20)\d\d)").match
 _APPENDIX_TITLE = re.compile(
@@ -41,6 +57,7 @@ _RUN_IN_HEADING = re.compile(
     r"(?<=[。.\s])(?=\d[.、]? ?(?:[引前]言|结[论语果]|结束语|(?:材料与|研究)?方法|讨论)\s"
     r"|\d\.? (?:Introduction|Methods|Results|Conclusions?) [A-Z]|参考文献\W{0,3}\[1\])"
 )
+_SECOND_LINE = re.compile(r"[^\n]*+\n\s*+\S").match
 _FRONT = 3000  # characters in which run-in labels are looked for
 
 
@@ -64,9 +81,9 @@ class Block:
 
 def cut_blocks(text: str) -> list[Block]:
     """Cut the text at each label and top-level heading. The first block is of kind "start"."""
-    if "\n" not in text.rstrip():
+    if not _SECOND_LINE(text):
         text = _RUN_IN_HEADING.sub("\n", text)
-    text = "\n" + _RUN_IN.sub(_start_line, text[:_FRONT]) + text[_FRONT:]
+    text = f"\n{_RUN_IN.sub(_start_line, text[:_FRONT])}{text[_FRONT:]}"
     blocks = [Block("start", "")]
     start = position = 0
     search = label_pattern().search
@@ -98,10 +115,10 @@ def _read_label(found: re.Match[str]) -> Block | None:
     """The block that a match opens, unless it is only running text that looks like a label."""
     hashes, number, bracket, name, gap, close, words = found.groups()
     text, end = found.string, found.end()
-    number = "".join(number.split()).rstrip(".、，:") if number else ""
+    number = "".join(number.split()).rstrip(".、，:|") if number else ""
     if name is None:
         return _read_heading(found, words, number) if words else _read_first_citation(found)
-    key = "".join(name.lower().replace("-", "").split())
+    key = _key(name)
     kind = KINDS.get(key, "heading")
     if bracket and close and kind in _FIELDS:
         return Block(kind, found[0], key)
@@ -113,7 +130,12 @@ def _read_label(found: re.Match[str]) -> Block | None:
     if kind == "references":
         is_label = (not rest or bool(close) or rest[:2] in ("[1", "〔1")) and _cites(key, text, end)
     elif kind == "courtesy" and rest:
-        kind, is_label = "note", key.startswith(("致谢", "ack")) and is_set_off
+        is_closing = 2 * found.start() > len(text) and key != "声明" and close != "；" and _is_new_line(found)
+        is_spaced = bool(gap) and not rest[0].islower() and key not in ("funding", "declaration")
+        is_label = (is_set_off or is_spaced) if is_closing else is_set_off and key.startswith(("致谢", "ack"))
+        kind = "note"
+    elif key in _VAGUE and not number:
+        is_label = found.start() > 0 and "。" not in rest and len(rest) < 200 and _is_run_in(found)
     elif kind == "appendix":
         is_label = bool(_APPENDIX_TITLE(rest))
     elif number and (kind in _FIELDS or (rest and not (is_set_off or "。" in rest or len(rest) > 80))):
@@ -127,10 +149,18 @@ def _read_label(found: re.Match[str]) -> Block | None:
     return _read_heading(found, name + gap + rest, number, rest) if hashes else None
 
 
+@lru_cache(maxsize=1024)
+def _key(name: str) -> str:
+    return "".join(name.lower().replace("-", "").split())
+
+
 def _is_run_in(found: re.Match[str]) -> bool:
-    """Whether a heading shares its line with a paragraph, as in `结论：…`, and ends no sentence."""
-    if (found["close"] or "")[:1] not in (":", "：", "】"):
-        return False
+    """Whether a label shares its line with a paragraph, as in `结论：…`, and ends no sentence."""
+    return (found["close"] or "")[:1] in (":", "：", "】") and _is_new_line(found)
+
+
+def _is_new_line(found: re.Match[str]) -> bool:
+    """Whether a name starts its line by design, and not because a sentence was wrapped there."""
     above = found.string[max(found.start() - 200, 0) : found.start()].rpartition("\n")[2].strip()
     is_field = "：" in above[:8] or "】" in above[:8]
     return found["name"].isascii() or is_field or len(above) < 20 or above[-1] in SENTENCE_ENDS
@@ -166,7 +196,7 @@ def _read_heading(found: re.Match[str], words: str, number: str, unmatched: str 
     elif words.isascii() and words[-1] != "-":
         label += "\n"  # too narrow to be told from a wrapped line by its length
     kind: Kind = "heading"
-    if len(words) <= (50 if words.isascii() else 14):
+    if len(words) <= (50 if words.isascii() else 14) and _ANY_TELLING_WORD(words):
         kind = next((kind for kind, names in _TELLING_WORDS.items() if names.search(words)), kind)
     return Block(kind, label, "", number)
 

@@ -6,8 +6,11 @@ indented by four spaces for code. Every repeat is bounded or ends at its own ope
 
 import html
 import re
+from itertools import pairwise
 
+from textfs_cli.ingest.front_matter import has_prose
 from textfs_cli.ingest.labels import cut_blocks
+from textfs_cli.ingest.mastheads import is_masthead
 
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+) *\n(?=[\w-]+ *[:：=]|#)(.{0,20000}?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.DOTALL
@@ -82,6 +85,10 @@ def strip_markup(source: str) -> tuple[str, str]:
             lines.append(_strip_inline(line))
 
     title = ""
+    for first, second in pairwise(list(levels)):  # converters from PDF make a heading of the journal's name
+        if not is_masthead(lines[first].strip()) or has_prose("\n".join(lines[first:second])):
+            break
+        del levels[first]
     if levels:
         first = min(levels)
         is_first_line = not any(map(str.strip, lines[:first]))

@@ -5,9 +5,10 @@ import re
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.decoding import decode
-from textfs_cli.ingest.front_matter import find_year
 from textfs_cli.ingest.keyword_lists import split_keywords
+from textfs_cli.ingest.mail import split_header
 from textfs_cli.ingest.markdown import split_front_matter, strip_markup
+from textfs_cli.ingest.mastheads import find_year
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.ingest.structure import parse_paper
@@ -19,13 +20,21 @@ _MOST_UNPRINTABLE = 0.08  # random bytes have more; text with a few damaged ones
 
 
 def read_text(data: bytes, options: ReadOptions) -> Document:
-    return parse_paper(_read(data, options), keep_spaces=options.keep_spaces)
+    text = _read(data, options)
+    if "&nbsp" in text:  # left by whatever took the text from a web page
+        text = text.replace("&nbsp;", " ").replace("&nbsp", " ")
+    stated, text = split_header(text)
+    return _parse(text, stated, "", options) if stated else parse_paper(text, keep_spaces=options.keep_spaces)
 
 
 def read_markdown(data: bytes, options: ReadOptions) -> Document:
-    """A paper in Markdown. What its front matter states wins over what is found in its text."""
     stated, source = split_front_matter(_read(data, options))
     heading, text = strip_markup(source)
+    return _parse(text, stated, heading, options)
+
+
+def _parse(text: str, stated: dict[str, str], heading: str, options: ReadOptions) -> Document:
+    """What a header or front matter has `stated` wins over what is found in the text."""
 
     def value(*names: str) -> str:
         return next(filter(None, map(stated.get, names)), "")

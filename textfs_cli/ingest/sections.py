@@ -10,11 +10,15 @@ from textfs_cli.text.lines import unwrap
 _NUMERALS = (
     "0 1 2 3 4 5 6 7 8 9 10 11 12",
     "一 二 三 四 五 六 七 八 九 十 十一",
+    "壹 贰 参 肆 伍 陆 柒 捌 玖 拾",
     "I II III IV V VI VII VIII IX X XI",
 )
 _SUCCESSORS = dict(pair for numerals in _NUMERALS for pair in pairwise(numerals.split()))
-_NUMERAL = re.compile(r"\d+|[一二三四五六七八九十]+|[IVX]+")
+_NUMERAL = re.compile(r"\d+|[一二三四五六七八九十壹贰参肆伍陆柒捌玖拾]+|[IVX]+")
 _SENTENCE_END = re.compile(r"[。！？][”）]?|[.?!](?<=[a-z]{3}.) (?=[A-Z])")
+_FOOTNOTE = re.compile(
+    r"\n[^\S\n]*+[①-⑳](?:.{0,200}\d ?页|(?=.{0,80}《).{0,200}\d ?(?:年版?|期))[。.]?[^\S\n]*+(?![^\n])"
+)
 _SHORTEST_PARAGRAPH = 40  # characters; a shorter line with no full stop is a heading or a signature
 _LONGEST_UNDIVIDED = 300
 
@@ -34,8 +38,7 @@ def divide(sections: list[Block], is_paper: bool, keep_spaces: bool) -> tuple[st
     )
     if not body:
         introduction, body = _end_introduction(introduction)
-    if is_paper:
-        body, conclusion = drop_closing_credits(body), drop_closing_credits(conclusion)
+    body, conclusion = drop_closing_credits(body, is_paper), drop_closing_credits(conclusion, is_paper)
 
     has_sections = bool(opening or closing)
     if not has_sections and "\n" not in body:
@@ -49,9 +52,12 @@ def divide(sections: list[Block], is_paper: bool, keep_spaces: bool) -> tuple[st
 
 
 def _join(sections: list[Block], keep_spaces: bool) -> str:
+    if not sections:
+        return ""
     # A heading that names the subject stays. One that any paper could have is in no part.
     texts = [(each.label if each.kind == "heading" else "\n\n") + each.text for each in sections]
-    return unwrap("".join(texts), keep_spaces)
+    text = "".join(texts)
+    return unwrap(_FOOTNOTE.sub("", text) if "①" in text else text, keep_spaces)
 
 
 def _find_introduction(sections: list[Block]) -> range:

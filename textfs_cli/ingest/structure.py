@@ -5,17 +5,23 @@ import re
 from textfs_cli.core.document import Document
 from textfs_cli.ingest import front_matter
 from textfs_cli.ingest.abstracts import join_steps, take_abstract
-from textfs_cli.ingest.bylines import skip_bylines, skip_credits
+from textfs_cli.ingest.bylines import is_byline, skip_bylines, skip_credits
 from textfs_cli.ingest.keyword_lists import split_keywords, take_list
 from textfs_cli.ingest.labels import Block, cut_blocks
+from textfs_cli.ingest.mastheads import find_year
 from textfs_cli.ingest.sections import divide
 from textfs_cli.text.lines import is_chinese, runs_on, unwrap
 
 __all__ = ["parse_paper", "split_keywords"]
 
 # Fields that date a paper, the most telling first. A masthead ranks between the two kinds.
-_ISSUE_DATES = ("原刊期号", "出版日期", "文章编号", "日期", "文章日期", "答辩日期", "完成日期", "提交日期")
-_REVIEW_DATES = ("录用日期", "accepted", "收稿日期", "收稿", "received", "manuscriptreceived")
+_ISSUE_DATES = (
+    "原刊期号 出版日期 年份 文章编号 出处 发表时间 日期 文章日期 答辩日期 完成日期 提交日期 published"
+)
+_LATER_DATES = """
+    引用本文 引用格式 citation 在线出版日期 在线公开时间 网络首发日期 网络首发时间 网络出版时间
+    录用日期 accepted 收稿日期 收稿 received manuscriptreceived
+"""
 _ARTICLE_YEAR = re.compile(r"[(（] ?\d{4} ?[)）]")
 _FIELDS = ("catalogue", "note", "title")
 _SIGNS_OF_A_PAPER = {"abstract", "introduction", "conclusion"}
@@ -41,6 +47,8 @@ def parse_paper(text: str, *, title: str = "", keep_spaces: bool = False) -> Doc
 
 def _own_keywords(lists: list[tuple[str, str]], chinese: bool, *, is_translated: bool) -> tuple[str, ...]:
     """The first list in the paper's language, by its label or else by its words."""
+    if not lists:
+        return ()
     own = [words for label, words in lists if is_chinese(label) == chinese]
     own += [words for _, words in lists if is_chinese(words) == chinese]
     own += [words for _, words in lists if not is_translated]
@@ -101,7 +109,7 @@ class _Paper:
         lead.text = top.rest if self.front is None else self._around_abstract(top.rest, lead.text)
         introduction, body, conclusion = divide(self.sections, top.is_paper, self.keep_spaces)
         return Document(
-            year=self._date(_ISSUE_DATES) or top.year or self._date(_REVIEW_DATES),
+            year=self._date(_ISSUE_DATES) or top.year or self._date(_LATER_DATES),
             title=top.title,
             abstract=self.abstracts.get(self.chinese, ""),
             second_abstract=self.abstracts.get(not self.chinese, ""),
@@ -138,6 +146,10 @@ class _Paper:
                 text = "" if self.is_paper and len(text) < _LONGEST_COURTESY else block.label + text
             elif kind == "contents" or (kind == "text" and len(self.sections) == 1):
                 text = "\n\n" + text
+            elif (
+                kind == "heading" and len(self.sections) == 1 and _heads_abstract(blocks[index : index + 12])
+            ):
+                text = block.label + text
             elif kind != "start":
                 in_references = in_references and not _ends_references(block)
                 if not in_references:
@@ -186,12 +198,12 @@ class _Paper:
         pieces = self.pieces[0]
         return len(self.sections) == 1 and len(pieces) < 30 and sum(map(len, pieces)) < _LONGEST_FRONT
 
-    def _date(self, names: tuple[str, ...]) -> str:
-        for name in filter(self.fields.__contains__, names):
+    def _date(self, names: str) -> str:
+        for name in filter(self.fields.__contains__, names.split()):
             value = self.fields[name]
             if name == "文章编号":  # it starts with an ISSN, which may look like a year
                 value = "".join(_ARTICLE_YEAR.findall(value))
-            if year := front_matter.find_year(value):
+            if year := find_year(value):
                 return year
         return ""
 
@@ -204,15 +216,41 @@ def _is_in_chinese(blocks: list[Block]) -> bool:
     return is_chinese("".join(block.text for block in blocks if block.kind != "references"))
 
 
+def _heads_abstract(blocks: list[Block]) -> bool:
+    """Whether an abstract comes before any prose. Then a heading is a title or a numbered affiliation."""
+    for block in blocks:
+        if block.kind == "abstract":
+            return block.name != "summary"
+        if block.kind not in _FIELDS and (block.kind != "heading" or front_matter.has_prose(block.text)):
+            break
+    return False
+
+
 def _ends_references(block: Block) -> bool:
     """Whether a heading is more than a numbered entry. A thesis may list references after each chapter."""
     return block.kind != "heading" or block.number[:1] in ("第", "C", "")
 
 
+def _has_value_below(block: Block) -> bool:
+    """Whether a catalogue field has its label on a line of its own, as on web pages and in ACM's papers."""
+    if not block.stands_alone:
+        return False
+    below = block.text[1:].partition("\n")[0].strip()
+    is_short = 0 < len(below) < 30 and "。" not in below and block.label.rstrip()[-1] in ":："
+    return is_short or block.name in ("ccsconcepts", "acmreferenceformat")
+
+
+def _may_go_on(note: Block, line: str, following: str) -> bool:
+    """A wrapped line is no shorter than the next, and only a note about people or grants has clauses."""
+    if len(following) > 1.5 * len(note.label + line):
+        return False
+    is_clause = "，" in following and "。" in following and not is_byline(following.strip("。 \u3000"))
+    return not (is_clause and note.name.endswith(("单位", "地址", "日期", "时间", "doi", "mail")))
+
+
 def _take_field(block: Block) -> tuple[str, str]:
     """A field's value, which may be wrapped over a few lines, and the text after it."""
-    # ACM prints these two labels on lines of their own.
-    if block.kind == "catalogue" and block.name not in ("ccsconcepts", "acmreferenceformat"):
+    if block.kind == "catalogue" and not _has_value_below(block):
         value = block.text.partition("\n")[0]
         return value, block.text[len(value) :]
     text = block.text.lstrip()
@@ -220,7 +258,7 @@ def _take_field(block: Block) -> tuple[str, str]:
     end = 1
     if block.kind == "note" and len(lines) > 1 and len(lines[0]) > 15:
         finished = (index for index, line in enumerate(lines) if line.rstrip().endswith(tuple("。.)）")))
-        if last := next(finished, 0):
+        if (last := next(finished, 0)) and _may_go_on(block, lines[0], lines[1]):
             end += min(last, runs_on([block.label.strip() + lines[0], *lines[1:]]).index(False))
     value = "\n".join(lines[:end])
     return value, text[len(value) :]

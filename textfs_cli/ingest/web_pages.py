@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 from textfs_cli.core.document import TAGS, Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.decoding import decode
-from textfs_cli.ingest.front_matter import find_year
 from textfs_cli.ingest.keyword_lists import split_keywords
+from textfs_cli.ingest.mastheads import find_year
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.ingest.structure import parse_paper

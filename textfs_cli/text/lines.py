@@ -4,12 +4,14 @@ import re
 import string
 from bisect import bisect_left
 from itertools import accumulate
+from math import ceil
 
 HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
 SENTENCE_ENDS = "。！？!?.…"
 # What a paragraph may end with. A line that ends otherwise is wrapped, or is a heading or a table row.
 PARAGRAPH_ENDS = SENTENCE_ENDS + '：:；;”")）'
 
+_PARAGRAPH_ENDS = frozenset(PARAGRAPH_ENDS)
 _NEVER_LAST = "，、,（“《"
 _NEVER_FIRST = "，。、；：？！）”》"
 _CONTINUES = _NEVER_FIRST + string.ascii_lowercase
@@ -45,20 +47,7 @@ def unwrap(text: str, keep_spaces: bool = False) -> str:
     text = text.rstrip().lstrip("\n")
     if "\n" not in text:
         return _tidy_spaces(text.strip(), keep_spaces)
-    lines = text.split("\n")
-    bare = list(map(str.strip, lines))
-    pieces = []
-    for line, following, wrapped in zip(bare, [*bare[1:], ""], _runs_on(lines, bare), strict=True):
-        if not wrapped:
-            if line:
-                pieces.append(line + "\n")
-        elif keep_spaces:
-            pieces.append(line + " ")
-        elif line[-1] > "\u2e80" or following[0] > "\u2e80":
-            pieces.append(line)
-        else:
-            pieces.append(end_latin_line(line, following))
-    return _tidy_spaces("".join(pieces)[:-1], keep_spaces)
+    return _tidy_spaces("".join(_end_lines(text.split("\n"), keep_spaces))[:-1], keep_spaces)
 
 
 def has_han(text: str) -> bool:
@@ -75,7 +64,7 @@ def is_chinese(text: str) -> bool:
 
 def runs_on(lines: list[str]) -> list[bool]:
     """For each line, whether its paragraph goes on in the next."""
-    return _runs_on(lines, list(map(str.strip, lines)))
+    return [line[-1:] not in "\n" for line in _end_lines(lines, keep_spaces=True)]
 
 
 def indent(line: str) -> int:
@@ -84,22 +73,25 @@ def indent(line: str) -> int:
     return len(lead) + lead.count("\u3000") + 3 * lead.count("\t")
 
 
-def _runs_on(lines: list[str], bare: list[str]) -> list[bool]:
+def _end_lines(lines: list[str], keep_spaces: bool) -> list[str]:
+    """Each line stripped, with a line feed if it ends a paragraph or else with what joins it to the next."""
+    bare = list(map(str.strip, lines))
     width, is_wrapped = _measure(bare)
-    full, widest = _FULL * width, width / _FULL
+    full, widest = ceil(_FULL * width), int(width / _FULL)
     if not is_wrapped:
         full, widest = max(full, _NARROWEST_COLUMN), _WIDEST_PAGE
     elif width < _NARROWEST_PAGE and not any(line[-1:] in PARAGRAPH_ENDS for line in bare[:-1]):
         full = 1
     # In wrapped text a sentence may end at the margin by chance.
-    brimming = _BRIMMING * width if width >= _NARROWEST_COLUMN else widest + 1
+    brimming = ceil(_BRIMMING * width) if width >= _NARROWEST_COLUMN else widest + 1
     margin = -1
 
-    result = []
+    ended = []
     for line, following, raw in zip(bare, bare[1:], lines[1:], strict=False):
         if not (line and following):
-            wrapped = False
-        elif (last := line[-1]) in PARAGRAPH_ENDS:
+            ended.append(line and line + "\n")
+            continue
+        if (last := line[-1]) in _PARAGRAPH_ENDS:
             wrapped = is_wrapped and (brimming if last in SENTENCE_ENDS else full) <= len(line) <= widest
             wrapped = wrapped or following[0] in _NEVER_FIRST
         elif len(line) >= full:
@@ -110,12 +102,20 @@ def _runs_on(lines: list[str], bare: list[str]) -> list[bool]:
                 or following[0] in _CONTINUES
                 or (len(line) >= _NARROWEST_COLUMN and len(line) >= _FULL * len(following))
             )
-        if wrapped and raw[0].isspace():
+        if wrapped and raw != following and raw[0].isspace():
             if margin < 0:
                 margin = _margin(lines, bare, full) if is_wrapped else 0
             wrapped = indent(raw) < margin + 2
-        result.append(wrapped)
-    return [*result, False]
+        if not wrapped:
+            ended.append(line + "\n")
+        elif keep_spaces:
+            ended.append(line + " ")
+        elif last > "\u2e80" or following[0] > "\u2e80":
+            ended.append(line)
+        else:
+            ended.append(end_latin_line(line, following))
+    ended.append(bare[-1] and bare[-1] + "\n")
+    return ended
 
 
 def _measure(lines: list[str]) -> tuple[int, bool]:
@@ -131,7 +131,7 @@ def _measure(lines: list[str]) -> tuple[int, bool]:
     return width, 2 * sum(stopped) < len(stopped) or not stopped
 
 
-def _margin(lines: list[str], bare: list[str], full: float) -> int:
+def _margin(lines: list[str], bare: list[str], full: int) -> int:
     """How far the lines inside a paragraph are indented, judged by the first few."""
     indents = sorted(
         indent(raw)

@@ -52,7 +52,7 @@ def normalise(text: str) -> str:
         text = _SOFT_BREAK.sub("-\n", text)  # there it was printed, and `unwrap` needs it to join the word
     units = np.frombuffer(text.encode("utf-16-le", "surrogatepass"), dtype="<u2")
     folded = _table().take(units)
-    result = folded.tobytes().decode("utf-16-le")
+    result = str(folded.data, "utf-16-le")
     if chr(_IN_CONTEXT) not in result:
         return result
     source = np.where(folded == _IN_CONTEXT, units, folded).tobytes().decode("utf-16-le", "surrogatepass")
