@@ -209,6 +209,13 @@ def test_a_long_title_above_one_short_sentence():
     assert read(f"{title}\n{sentence}") == Document(title=title, body=sentence)
 
 
+@pytest.mark.parametrize("links", ["Abstract\n\nSchedule\n\nStudents\n\nForum", "Abstract, Paper (200K)."])
+def test_a_link_to_an_abstract_makes_no_paper(links):
+    page = read(f"Farming Course\n\nDepartment of Agronomy, Some University\n\n{links}")
+    assert not page.abstract
+    assert "Department of Agronomy" in page.introduction
+
+
 def test_a_post_loses_the_header_that_names_its_class():
     header = "Newsgroups: sci.farming\nFrom: name@example.org\nDate: 5 Apr 1993 12:00:00 GMT\nSubject: Re: "
     text = header + news(ENGLISH, under="Keywords: drip irrigation,\n winter wheat\nLines: 3\n\n")

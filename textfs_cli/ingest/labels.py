@@ -43,6 +43,8 @@ _APPENDIX_TITLE = re.compile(
 ).match
 _DATE_OR_DOI = re.compile(r"(?:\d\d? )?[A-Z][a-z]+\.? [\d, ]*\d{4}|10\.\d{4}").match
 _TWO_CITATIONS = re.compile(r"\s*+.1.(.*?)\n[^\S\n]*[\[〔]2[\]〕]", re.DOTALL).match
+# Three short items under the word: on a home page, "Abstract" is one link among others.
+_MENU = re.compile(r"(?:\n++(?:[ -~]{1,25}(?<!\.)|[ -~]{1,80}:)(?![^\n])){3}").match
 _UNITS = "年月日时个名位种项次万亿天岁家国"  # which make a number a quantity
 _PAGE_NUMBER = re.compile(r"[\s.…·\-(（](?:\d{1,3}|[IVXivx]{1,5})[)）]?$")
 # Labels that follow other text on its line.
@@ -140,6 +142,8 @@ def _read_label(found: re.Match[str]) -> Block | None:
         is_label = bool(_APPENDIX_TITLE(rest))
     elif number and (kind in _FIELDS or (rest and not (is_set_off or "。" in rest or len(rest) > 80))):
         return _read_heading(found, name + gap + rest, number, rest)
+    elif kind == "abstract" and key.isascii() and not close and _MENU(text, end):
+        is_label = False
     elif kind in _FIELDS:
         is_label = _is_field(kind, key, rest, close or "", bool(gap or bracket or hashes))
     else:
@@ -174,7 +178,7 @@ def _is_field(kind: Kind, key: str, rest: str, close: str, is_set_off: bool) -> 
         return True
     if kind == "abstract" and key != "summary":
         if key.isascii():
-            return bool(close) or not rest[:1].islower()
+            return bool(close) or not (rest[:1].islower() or rest[:1] in (",", ")", "|"))
         return not rest or bool(close) or is_set_off or rest[0] == "本"
     if kind == "keywords":
         is_sentence = "。" in rest.rstrip("。 ") or rest.startswith(("are ", "is ", "and "))
