@@ -101,15 +101,15 @@ def test_gradients_agree_with_finite_differences(tool, monkeypatch):
     generator = np.random.default_rng(0)
     normal = generator.standard_normal
     batch = tool["Examples"](
-        normal((9, 3)), generator.integers(0, 5, (9, 4, 4)), normal(9) > 0, normal(9) ** 2
+        normal((9, 3)), generator.integers(0, 5, (9, 4, 4)), normal((9, 7)) > 0, normal(9) ** 2
     )
-    parameters = [normal(shape) / 3 for shape in ((5, 2), (11, 6), 6, (6, 4), 4, 4, 1)]
+    parameters = [normal(shape) / 3 for shape in ((5, 2), (11, 6), 6, (6, 4), 4, (4, 7), 7)]
 
     def loss():
         vectors, weights_1, bias_1, weights_2, bias_2, weights_3, bias_3 = parameters
         inputs = np.hstack([batch.numbers, vectors[batch.signs].sum(axis=2).reshape(9, -1)])
         scores = ((inputs @ weights_1 + bias_1).clip(0) @ weights_2 + bias_2).clip(0) @ weights_3 + bias_3
-        return np.mean(batch.weight * (np.logaddexp(0, scores) - scores * batch.listed))
+        return batch.weight @ (np.logaddexp(0, scores) - scores * batch.targets) @ tool["TARGET_WEIGHTS"] / 9
 
     (_, on_vectors), *on_layers = tool["gradients"](parameters, batch, generator)
     for parameter, gradient in zip(parameters, [on_vectors, *on_layers], strict=True):

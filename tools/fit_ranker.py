@@ -9,6 +9,7 @@ It holds weights only: no word or phrase of the papers.
 import argparse
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,14 @@ from threadpoolctl import threadpool_limits
 
 from textfs_cli.core.corpus import ALL_PARTS, Corpus
 from textfs_cli.features import keywords
-from textfs_cli.features.keywords.candidates import READ_PARTS, find_candidates, salted
+from textfs_cli.features.keywords.candidates import (
+    MOST_WORDS,
+    READ_PARTS,
+    Candidates,
+    Text,
+    find_candidates,
+    salted,
+)
 from textfs_cli.features.keywords.digests import make_digest
 from textfs_cli.features.keywords.evidence import gather_evidence, habits, worth_scoring
 from textfs_cli.features.keywords.ranker import RANKER_FILE, SIGN_OFFSETS, VECTOR_STEP, Ranker
@@ -41,6 +49,8 @@ CORPUS_SIZES = (1, 5, 30, 200, 1000, 1000, 10_000, 1, 5, 30, 200, 1000)
 # The share of papers that lose their title in a pass, and the share that lose their abstract.
 LOST_PARTS = 0.04
 NEGATIVES_KEPT = 0.5
+# Only the first output ships. Learning the others, on how a phrase overlaps the keywords, makes it better.
+TARGET_WEIGHTS = np.array([1] + [0.3] * 6, np.float32)
 BATCH = 512
 RATE, VECTOR_RATE = 0.003, 15.0
 DECAY, VECTOR_DECAY = 0.05, 0.0002
@@ -48,11 +58,11 @@ DROPOUT, SIGN_DROPOUT = 0.2, 0.5
 
 
 class Examples(NamedTuple):
-    """`signs` is (examples, 4 words, 4 signs), as rows of the vectors."""
+    """`signs` is (examples, 4 words, 4 signs), as rows of the vectors, and `targets` as in `TARGET_WEIGHTS`."""
 
     numbers: Array
     signs: NDArray[np.int32]
-    listed: NDArray[np.bool_]
+    targets: NDArray[np.bool_]
     weight: Array
 
 
@@ -72,19 +82,46 @@ def one_pass(corpus: Corpus, words: Words, size: int, random: np.random.Generato
     evidence = gather_evidence(text, found, words, elsewhere, np.bincount(group)[group[paper]])
 
     lengths = np.array([len(entry.keywords) for entry in corpus.entries])
-    keys = entry_keys((keyword for entry in corpus.entries for keyword in entry.keywords), corpus.tokeniser)
-    listed = np.isin(found.identity, salted(hash_keys(keys).value, np.arange(len(corpus)).repeat(lengths)))
-    kept = worth_scoring(text, found) & (listed | (random.random(len(found)) < NEGATIVES_KEPT))
+    targets = overlaps(corpus, words, text, found)
+    kept = worth_scoring(text, found) & (targets[:, 0] | (random.random(len(found)) < NEGATIVES_KEPT))
     # A hit among few keywords is worth more, and the longest lists were made by a program, not by authors.
     weight = np.float32((10 / (5 + lengths)) ** 1.5)[paper]
     signs = words.signs[evidence.words[kept]] + SIGN_OFFSETS
-    return Examples(evidence.numbers[kept], signs, listed[kept], weight[kept])
+    return Examples(evidence.numbers[kept], signs, targets[kept], weight[kept])
+
+
+def overlaps(corpus: Corpus, words: Words, text: Text, found: Candidates) -> NDArray[np.bool_]:
+    """(candidates, 7): it is one of its paper's keywords, holds one, lies in one, starts one or ends one;
+    its first word starts one; its last word ends one.
+    """
+    owners = [row for row, entry in enumerate(corpus.entries) for _ in entry.keywords]
+    keys = entry_keys((keyword for entry in corpus.entries for keyword in entry.keywords), corpus.tokeniser)
+    pieces = [
+        (key[start:stop], owner, start == 0, stop == len(key))
+        for key, owner in zip(keys, owners, strict=True)
+        for start, stop in combinations(range(len(key) + 1), 2)
+    ]
+    piece_keys, *columns = zip(*pieces, strict=True)
+    owner, starts, ends = map(np.array, columns)
+    places = Tally.of(
+        salted(hash_keys(piece_keys).value, owner),
+        np.stack([starts & ends, starts | True, starts, ends], axis=1),
+    )
+    whole, *inside = places.look_up(found.identity).T > 0
+    holds = whole
+    for _ in range(MOST_WORDS):
+        holds = holds | np.append(holds, False)[np.stack(found.shorter)].any(axis=0)
+    first, last = (
+        places.look_up(salted(words.hashes.value[text.word[place]], text.paper[place])) > 0
+        for place in (found.first[0], found.first[1] - 1)
+    )
+    return np.stack([whole, holds, *inside, first[:, 2], last[:, 3]], axis=1)
 
 
 def deal(
     paper: NDArray[np.int32], phrase: NDArray[np.uint64], papers: int, size: int, random: np.random.Generator
 ) -> NDArray[np.intp]:
-    """A corpus for each paper. Half are dealt at random, and half by topic: a phrase that their titles share."""
+    """A corpus for each paper. Half are dealt at random, and half by a phrase that their titles share."""
     _, topics, counts = np.unique(phrase, return_inverse=True, return_counts=True)
     misfit = np.abs(np.log(counts / size)) + random.random(len(counts))
     order = np.argsort(-misfit[topics], kind="stable")
@@ -95,7 +132,7 @@ def deal(
 
 
 def gradients(parameters: list[Array], batch: Examples, random: np.random.Generator) -> Iterator[Any]:
-    """Of the weighted log loss, for each of `Ranker`'s arrays. The vectors' is a pair: rows and their values."""
+    """Of the weighted log loss, for each of `Ranker`'s arrays. The vectors' comes as rows and values."""
     vectors, weights_1, bias_1, weights_2, bias_2, weights_3, bias_3 = parameters
 
     def dropout(shape: tuple[int, ...], share: float) -> Array:
@@ -111,8 +148,9 @@ def gradients(parameters: list[Array], batch: Examples, random: np.random.Genera
     first = np.maximum(inputs @ weights_1 + bias_1, 0) * alive
     second = np.maximum(first @ weights_2 + bias_2, 0)
 
-    error = (expit(second @ weights_3 + bias_3) - batch.listed) * batch.weight / len(inputs)
-    second_error = np.outer(error, weights_3) * (second > 0)
+    error = expit(second @ weights_3 + bias_3) - batch.targets
+    error *= np.outer(batch.weight / len(inputs), TARGET_WEIGHTS)
+    second_error = error @ weights_3.T * (second > 0)
     first_error = second_error @ weights_2.T * (first > 0) * alive
     yield rows, sums.T @ (first_error @ weights_1[batch.numbers.shape[1] :].T).reshape(len(signs), -1)
     for values, errors in ((inputs, first_error), (first, second_error), (second, error)):
@@ -120,17 +158,17 @@ def gradients(parameters: list[Array], batch: Examples, random: np.random.Genera
 
 
 def fit_network(examples: Examples, random: np.random.Generator) -> list[Array]:
-    """One sweep, with a falling rate: Adam for the layers, and plain steps for the vectors, so rare ones stay small."""
+    """One sweep: Adam for the layers, and plain steps for the vectors, so that rare ones stay small."""
     inputs = examples.numbers.shape[1] + examples.signs.shape[1] * VECTOR_SIZE
     vectors = np.zeros((sum(SIGN_RANGES), VECTOR_SIZE), np.float32)
     layers = []
-    for shape in ((inputs, HIDDEN[0]), HIDDEN, HIDDEN[1:]):
+    for shape in pairwise((inputs, *HIDDEN, len(TARGET_WEIGHTS))):
         layers += [
             random.standard_normal(shape, np.float32) / shape[0] ** 0.5,
             np.zeros(shape[1:], np.float32),
         ]
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    batches = np.array_split(random.permutation(len(examples.listed)), len(examples.listed) // BATCH + 1)
+    batches = np.array_split(random.permutation(len(examples.weight)), len(examples.weight) // BATCH + 1)
     for step, chosen in enumerate(batches, 1):
         pace = min(step / 50, 1) * (1 - step / (len(batches) + 1))
         batch = Examples(*(column[chosen] for column in examples))
@@ -153,14 +191,15 @@ def fit_ranker(corpus: Corpus, seed: int = 0) -> Ranker:
     examples = examples._replace(numbers=(examples.numbers - centre) / scale)
     with threadpool_limits(1):
         networks = [fit_network(examples, random) for _ in range(NETWORKS)]
-    vectors, weights_1, bias_1, *upper, bias_3 = map(np.stack, zip(*networks, strict=True))
+    vectors, weights_1, bias_1, weights_2, bias_2, weights_3, bias_3 = map(
+        np.stack, zip(*networks, strict=True)
+    )
     # Fold the standardising into the first layer, and the sampling of negatives into the last.
     weights_1[:, : len(scale)] /= scale[:, np.newaxis]
     bias_1 -= centre @ weights_1[:, : len(scale)]
     bias_3 += np.log(NEGATIVES_KEPT)
-    return Ranker(
-        (vectors / VECTOR_STEP).round().clip(-127, 127).astype(np.int8), weights_1, bias_1, *upper, bias_3
-    )
+    vectors = (vectors / VECTOR_STEP).round().clip(-127, 127).astype(np.int8)
+    return Ranker(vectors, weights_1, bias_1, weights_2, bias_2, weights_3[..., 0], bias_3[:, 0])
 
 
 def main(command_line: list[str] | None = None) -> None:
@@ -178,9 +217,7 @@ def main(command_line: list[str] | None = None) -> None:
         parser.error("no paper has keywords")
     with output(arguments.output) as file:
         np.savez_compressed(file, **fit_ranker(corpus)._asdict())
-    print(
-        f"Fitted on {len(corpus):,} papers; wrote {arguments.output.stat().st_size:,} bytes to {arguments.output}"
-    )
+    print(f"Fitted on {len(corpus):,} papers; wrote {arguments.output}")
 
 
 if __name__ == "__main__":

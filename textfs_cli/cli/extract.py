@@ -20,7 +20,7 @@ from textfs_cli.steps.extract import extract
     "--min-weight",
     type=click.IntRange(1),
     metavar="N",
-    help="List the pairs of keywords that N papers share.  [default: the least that gives 100,000 pairs or fewer]",
+    help="List the pairs of keywords that N papers share.  [default: 1, or more to keep to 100,000 pairs]",
 )
 @corpus_options
 def command(

@@ -15,7 +15,7 @@ MOST_PAIRS = 100_000
 
 
 class TermCount(NamedTuple):
-    """Of one class and year, `documents` have the keyword, and `by_authors` of those have it from their authors."""
+    """`documents` of one class and year have the keyword; `by_authors` of them as an author's own."""
 
     term: str
     label: str

@@ -47,7 +47,7 @@ class Digest(NamedTuple):
 
 
 def make_digest(chunk: Chunk, words: Words, borrowed: int = BORROWED) -> Digest:
-    """Each paper's front, its title and abstract, then one use each of `borrowed` common phrases from the rest."""
+    """Each paper's front (title and abstract), then one use each of `borrowed` phrases from the rest."""
     text, english = read_text(chunk, words)
     papers = len(chunk.rows)
     title, abstract = (np.bincount(text.paper[text.layer == layer], minlength=papers) for layer in (1, 2))
@@ -91,7 +91,7 @@ def make_digest(chunk: Chunk, words: Words, borrowed: int = BORROWED) -> Digest:
 def best_of_each(
     paper: NDArray[np.integer], score: NDArray[np.number], place: NDArray[np.intp], most: int
 ) -> NDArray[np.intp]:
-    """The indices of each paper's highest scores, by paper and from the best down. The earlier place wins a tie."""
+    """The indices of each paper's highest scores, by paper and best first. The earlier place wins a tie."""
     order = np.lexsort((place, -score, paper))
     rank = np.arange(len(order)) - paper[order].searchsorted(paper[order])
     return order[rank < most]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from textfs_cli.features.keywords.candidates import Candidates, Text
+from textfs_cli.features.keywords.candidates import Candidates, Text, salted
 from textfs_cli.features.keywords.words import CHARACTERS, LATIN, MEANS, TAGS, Words
 
 Columns = Iterator[NDArray[Any]]
@@ -19,14 +19,14 @@ _USUAL_HABITS = (0.2, 0.5, 0.5, 0.2, 0.3)
 
 
 class Evidence(NamedTuple):
-    """`numbers` is (candidates, features), and `words` has each one's first and last word and two neighbours."""
+    """`numbers` is (candidates, features); `words` has each one's first and last word and its neighbours."""
 
     numbers: NDArray[np.float32]
     words: NDArray[np.int32]
 
 
 def habits(text: Text, found: Candidates) -> NDArray[np.bool_]:
-    """(candidates, 6): it occurs, in the title, free on the left, free on the right, repeatedly, and alone."""
+    """(candidates, 6): it occurs at all, in the title, free on the left, on the right, twice, and alone."""
     runs_on = text.runs_on()
     free_left, free_right = ~runs_on[found.start], ~runs_on[found.stop]
     in_title, left, right, alone = map(
@@ -49,6 +49,7 @@ def gather_evidence(
         *_places(text, found),
         *_boundaries(text, found, words),
         *_make_up(text, found, words),
+        *_as_characters(text, found, words),
         *_in_corpus(found, elsewhere, np.broadcast_to(papers, len(found))),
     ]
     start, stop = found.first
@@ -96,7 +97,7 @@ def _places(text: Text, found: Candidates) -> Columns:
 
 
 def _boundaries(text: Text, found: Candidates, words: Words) -> Columns:
-    """Whether the candidate is whole: what stands beside it, and how its count compares with its relatives'."""
+    """Whether the candidate is whole: what stands beside it, and how common its relatives are."""
     count, runs_on = found.count, text.runs_on()
     free = (~runs_on[found.start], ~runs_on[found.stop])
     for side, shorter in enumerate(found.shorter):
@@ -167,6 +168,28 @@ def _shared_characters(text: Text, words: Words) -> tuple[NDArray[np.float32], N
     known = characters > 0
     counts = _log(np.bincount(cells.ravel()))[cells]
     return (in_title[cells] & known).mean(axis=0, dtype=np.float32), (counts * known).mean(axis=0)
+
+
+def _as_characters(text: Text, found: Candidates, words: Words) -> Columns:
+    """A short candidate's count in the title and elsewhere, also where it is part of a longer word."""
+    texts = list(map(words.forms.__getitem__, words.form[text.word].tolist()))
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+    offsets = np.append(0, lengths.cumsum())
+    characters = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32)
+    paper, is_title = text.paper.repeat(lengths), (text.layer == 1).repeat(lengths)
+    start, stop = (offsets[place] for place in found.first)
+    in_title = found.total(text.layer[found.start] == 1)
+    counts = np.stack([in_title, found.count - in_title])
+    packed = characters.astype(np.uint64)
+    for size in range(2, 5):
+        packed = packed << 16 | np.roll(characters, 1 - size)
+        _, runs = np.unique(salted(packed, paper), return_inverse=True)
+        sized = np.flatnonzero(stop - start == size)
+        for row, chosen in zip(counts, (is_title, ~is_title), strict=True):
+            row[sized] = np.maximum(
+                row[sized], np.bincount(runs[chosen], minlength=len(runs))[runs[start[sized]]]
+            )
+    yield from _log(counts)
 
 
 def _in_corpus(found: Candidates, elsewhere: NDArray[np.number], papers: NDArray[np.intp]) -> Columns:

@@ -105,7 +105,7 @@ def _score(known: _Known, most: int, digest: Digest) -> list[Iterator[Phrase]]:
 
 
 def _shown(digest: Digest, found: Candidates, words: Words) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The occurrence to show: spelled as the first, but without the capitals of an English title or sentence."""
+    """The occurrence to show: spelled as the first, but without an English title's capitals if possible."""
     text = digest.text
     ending = words.spelling[text.word]
     differs = ending[found.stop - 1] != ending[found.first[1] - 1][found.owner]

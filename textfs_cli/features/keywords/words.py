@@ -73,6 +73,7 @@ class Words(NamedTuple):
     `length` is in Chinese characters, and `frequency` is the logarithm of jieba's count.
     """
 
+    forms: list[str]
     form: NDArray[np.int32]
     spelling: NDArray[np.int32]
     in_english: NDArray[np.int32]
@@ -99,7 +100,17 @@ def describe_words(corpus: Corpus) -> Words:
     spelling = np.zeros(len(form), np.int32)
     spelling[len(forms) :] = [spellings.setdefault(text.lower(), len(spellings)) for text in texts]
     hashes = Hashes(*(column[form] for column in hash_keys(corpus.form_keys)))
-    words = Words(form, spelling, in_english, role[form], hashes, signs[form], length[form], frequency[form])
+    words = Words(
+        corpus.forms,
+        form,
+        spelling,
+        in_english,
+        role[form],
+        hashes,
+        signs[form],
+        length[form],
+        frequency[form],
+    )
 
     stand_ins = zip(*_describe([word for _, word in _ENGLISH.values()]), strict=True)
     for (kind, (lost, _)), stand_in in zip(_ENGLISH.items(), stand_ins, strict=True):
