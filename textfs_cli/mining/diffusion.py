@@ -1,7 +1,7 @@
 """The default clustering: k-means on document vectors that have been averaged over their neighbours."""
 
 from dataclasses import replace
-from math import isqrt, sqrt
+from math import ceil, isqrt, sqrt
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,14 +16,14 @@ from textfs_cli.mining.kmeans import (
     most_similar,
     spread_centres,
     tightness,
-    unit,
 )
-from textfs_cli.mining.space import Space, principal_axes
+from textfs_cli.mining.space import Space
 from textfs_cli.models.weighting import scale_rows
 
 MOST_CHOSEN = 50
-_DIMENSIONS = 150
-_STARTS = 5
+# Finding neighbours takes fine detail, but only the leading dimensions survive averaging.
+_DIMENSIONS, _AVERAGED = 200, 64
+_STARTS = 10
 # Below 1, modularity prefers whole topics to their parts; the cost breaks near ties towards fewer.
 _RESOLUTION, _COST_OF_CLUSTER = 0.5, 0.001
 
@@ -31,17 +31,23 @@ _RESOLUTION, _COST_OF_CLUSTER = 0.5, 0.001
 def diffusion_clusters(plain: Space, k: int | None) -> tuple[Clusters, Space]:
     """Cluster the documents of `plain`. Also returns the better space in which that was done."""
     # Averaging has to spread over a cluster, and no further.
-    steps = max(1, round(sqrt(plain.size / max(k or 0, 12))))
-    space = replace(plain, vectors=_topical(plain, steps), dimensions=_DIMENSIONS)
-    points = space.diffused(steps)
-    if points.shape[1] > (dimensions := max(48, k or 0)):  # after averaging, the rest hold next to nothing
-        points = unit(points @ principal_axes(points, dimensions))
+    steps = sqrt(plain.size / max(k or 0, 12))
+    space = replace(plain, vectors=_topical(plain, ceil(steps)), dimensions=_DIMENSIONS)
+    points = space.diffused(ceil(steps * 4 * np.median(_trust(space)) ** 2), max(_AVERAGED, 2 * (k or 0)))
 
     random = np.random.default_rng(space.seed)
     ladders = [_ladder(points, k or MOST_CHOSEN, random) for _ in range(_STARTS)]
     k = k or _best_k(points, space.graph, ladders)
     trials = (kmeans(points, centroids(points, ladder[k - 1])) for ladder in ladders)
     return _settled(space, max(trials, key=lambda clusters: tightness(points, clusters))), space
+
+
+def _trust(space: Space) -> Dense:
+    """How much each document's neighbours say of it: 0.3 for a headline, 0.8 for a paper.
+
+    One shared word may be all that ties a short text to them.
+    """
+    return np.log1p(np.diff(space.vectors.indptr), dtype=np.float32) / np.float32(8)
 
 
 def _topical(space: Space, steps: int) -> csr_array:
@@ -51,7 +57,7 @@ def _topical(space: Space, steps: int) -> csr_array:
     """
     held = space.landmarks
     held = csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape)
-    df, sums = held.sum(axis=0), held.T @ space.diffused(steps)
+    df, sums = held.sum(axis=0), held.T @ space.diffused(steps, _AVERAGED)
     likeness = (np.einsum("ij,ij->i", sums, sums) - df).clip(0) / (df * (df + 2)).clip(1)
     weights, vectors = (likeness + 0.005) ** 0.4, space.vectors
     return scale_rows(
@@ -84,14 +90,10 @@ def _best_k(points: Dense, graph: csr_array, ladders: list[list[Clusters]]) -> i
 
 
 def _settled(space: Space, clusters: Clusters) -> Clusters:
-    """Place every document, landmark or not, by its own terms and its neighbours' clusters.
-
-    A shorter text trusts its neighbours less, since one shared word may be all that ties it to them.
-    """
+    """Place every document, landmark or not, by its own terms and its neighbours' clusters."""
     k, rows = int(clusters.max()) + 1, np.arange(space.size)
     votes = space.links @ np.eye(k, dtype=np.float32)[clusters]
-    trust = np.log1p(np.diff(space.vectors.indptr)) / 8
-    votes *= (trust / votes.sum(axis=1).clip(1e-9))[:, np.newaxis]
+    votes *= (_trust(space) / votes.sum(axis=1).clip(1e-9))[:, np.newaxis]
     for _ in range(4):
         own = clusters[rows]
         sums = cluster_sums(space.landmarks, own, k)

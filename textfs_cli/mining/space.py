@@ -100,9 +100,9 @@ class Space:
         links = self.links[: self.size]
         return links + links.T
 
-    def diffused(self, steps: int) -> Dense:
+    def diffused(self, steps: int, dimensions: int) -> Dense:
         """The landmarks' points, each replaced `steps` times by the mean direction of its neighbours."""
-        points = centred(self.points[: self.size])
+        points = centred(self.points[: self.size, :dimensions])
         for _ in range(steps):
             points = unit(self.graph @ points)
         return centred(points)
