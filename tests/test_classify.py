@@ -53,6 +53,13 @@ def test_characters_help_but_are_not_terms(classify):
     assert column(classify(train=train, test=test)) == ["a", "b", "a", "b", ""]
 
 
+@pytest.mark.parametrize("classifier", CLASSIFIERS)
+def test_a_class_of_one_document_can_win(classify, classifier):
+    train = write_files("skewed", TRAIN | {"C/5.txt": "galaxy star moon"})
+    test = write_files("new", {"1.txt": "galaxy"})
+    assert column(classify("--classifier", classifier, train=train, test=test)) == ["C"]
+
+
 def test_the_defaults_classify_the_sample_corpus(textfs, classify):
     textfs("split", SAMPLE, "--train", "a.parquet", "--test", "b.parquet", "--test-share", 0.25)
     rows = classify(train="a.parquet", test="b.parquet")
@@ -106,6 +113,7 @@ def test_damaged_newer_and_mistaken_files_are_refused_by_name(textfs, classify):
     [
         (["--model", "m.npz", "--train", "train"], "either --train or --model"),
         (["--model", "m.npz", "--classifier", "knn"], "leave out --classifier"),
+        (["--save-model", "train"], "train is an input"),
         (["-k", 3], "svm has no option k"),
         (["--cost", "nan"], "--cost must be"),
         (["--projection", "s.npz", "--weighting", "tfidf"], "brings its own weighting"),

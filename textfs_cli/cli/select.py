@@ -30,8 +30,12 @@ from textfs_cli.steps.select import select
     "--min-df", type=click.IntRange(1), metavar="N", help="With a formula, skip terms in fewer documents."
 )
 @click.option("--seeding", metavar="terms|entropy", help="four-layer: as in `layer-extract`.")
-@click.option("--min-count", type=click.IntRange(1), metavar="N", help="class-correlation: as in `reduce`.")
-@click.option("--threshold", type=click.FloatRange(0), metavar="Q", help="class-correlation: as in `reduce`.")
+@click.option(
+    "--min-count", type=click.IntRange(1), metavar="N", help="class-correlation, reduct: as in `reduce`."
+)
+@click.option(
+    "--threshold", type=click.FloatRange(0), metavar="Q", help="class-correlation, reduct: as in `reduce`."
+)
 @SEED
 @corpus_options
 def command(corpus: Path, output: Path, options: CorpusOptions, **settings: Any) -> None:

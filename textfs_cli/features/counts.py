@@ -16,6 +16,7 @@ from textfs_cli.text.counting import count_phrases, count_terms
 # The stretches of a document that are counted apart: all of it, its title and keywords, and its first tokens.
 WHOLE, HEAD, OPENING = range(3)
 OPENING_TOKENS = 150
+_BATCH = 1000
 _READING_ORDER = ("title", "keywords", "abstract", "introduction", "body", "conclusion")
 
 
@@ -44,6 +45,10 @@ class Counts:
         """Some documents, such as a fold, given as numbers or as a mask. Nothing is copied."""
         chosen = documents if isinstance(documents, slice) else np.asarray(documents)
         return replace(self, rows=self.rows[chosen], labels=self.labels[chosen])
+
+    def batches(self) -> list[Self]:
+        """The documents a few at a time, so that what is made from them stays small."""
+        return [self.subset(slice(first, first + _BATCH)) for first in range(0, len(self), _BATCH)]
 
     def distinct(self) -> tuple[Self, NDArray[np.intp]]:
         """One of each text and label, in an order that ignores file names, and each document's place."""

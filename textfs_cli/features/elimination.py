@@ -12,10 +12,10 @@ from textfs_cli.models.vectors import Floats, scale_rows, term_weights, weigh, w
 _CANDIDATES = 12_800
 _KEPT_SHARE = 0.5**0.5
 _FEWEST = 20
-_COST = 1.0
+_COST = 0.5
 _HEAD_LENGTH = 0.5
 # Each round rescales a term by this power of its saliency, so that of two that say the same, one fades.
-_FEEDBACK = 0.15
+_FEEDBACK = 0.1
 
 
 def _saliency(x: csr_array, planes: Floats, classes: NDArray[np.intp], costs: Floats) -> NDArray[np.float64]:

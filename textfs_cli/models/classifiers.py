@@ -29,8 +29,6 @@ CLASSIFIERS: dict[str, Callable[..., Linear | Neighbours]] = {
 }
 DEFAULT_CLASSIFIER = "svm"
 
-_ROWS_AT_ONCE = 1000
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
@@ -61,11 +59,10 @@ def train(
     """Learn from labelled documents, in a `space` from `fit_projection` or `fit_space`, if given."""
     options = settle_options(CLASSIFIERS, classifier, "classifier", options)
     space = space or fit_space(counts)
-    vectors, classes, copies, labels = examples(space, counts)
+    workers = workers or Workers()
+    vectors, classes, copies, labels = examples(space, counts, workers)
     with threadpool_limits(1):
-        fitted = CLASSIFIERS[classifier](
-            _points(space, vectors), classes, copies, workers or Workers(), **options
-        )
+        fitted = CLASSIFIERS[classifier](_points(space, vectors), classes, copies, workers, **options)
     return Model(space, fitted, labels)
 
 
@@ -75,8 +72,8 @@ def predict(
     distinct, places = replace(counts, labels=np.full(len(counts), "")).distinct()
     vectorise = model.space.weighting.vectoriser(counts.keys)
 
-    def predict_some(first: int) -> Predictions:
-        vectors = vectorise(distinct.subset(slice(first, first + _ROWS_AT_ONCE)))
+    def predict_some(batch: Counts) -> Predictions:
+        vectors = vectorise(batch)
         decisions = model.classifier.decide(_points(model.space, vectors))
         known = np.diff(vectors.indptr) > 0
         terms = (
@@ -86,5 +83,5 @@ def predict(
         return Predictions(labels, np.where(known, decisions.scores, np.nan).astype(np.float64), terms)
 
     with threadpool_limits(1):
-        pieces = list((workers or Workers()).threads(predict_some, range(0, len(distinct), _ROWS_AT_ONCE)))
+        pieces = list((workers or Workers()).threads(predict_some, distinct.batches()))
     return Predictions(*(np.concatenate(column)[places] for column in zip(*pieces, strict=True)))

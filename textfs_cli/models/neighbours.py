@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,14 @@ _LEAST_DISTANCE = 0.01
 # A term in more documents than this is cheaper to multiply densely, zeros and all.
 _DENSE_SHARE = 0.04
 _BLOCK_CELLS = 4_000_000
+
+
+class Nearest(NamedTuple):
+    """Each row's k neighbours, nearest first; 1 / distance; and, if sparse, whether a term is shared."""
+
+    places: NDArray[np.intp]
+    similarities: NDArray[np.float32]
+    related: NDArray[np.bool_]
 
 
 class Search:
@@ -40,12 +49,11 @@ class Search:
         step = max(_BLOCK_CELLS // self.size, 64)
         return (slice(first, first + step) for first in range(0, rows, step))
 
-    def nearest(self, x: Points, k: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-        """Each row's k nearest points, nearest first, and 1 / distance to each."""
+    def nearest(self, x: Points, k: int) -> Nearest:
         found = [self._nearest(x[block], k) for block in self.blocks(x.shape[0])]
-        return np.concatenate([pair[0] for pair in found]), np.concatenate([pair[1] for pair in found])
+        return Nearest(*map(np.concatenate, zip(*found, strict=True)))
 
-    def _nearest(self, x: Points, k: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    def _nearest(self, x: Points, k: int) -> Nearest:
         if not isinstance(x, np.ndarray):
             closeness = x[:, self._common].toarray() @ self._dense
             closeness += (x[:, self._rare] @ self._sparse).toarray()
@@ -53,8 +61,10 @@ class Search:
             closeness = x @ self._dense
         closeness -= self._halves
         places = _greatest(closeness, k)
-        squares = _squared_lengths(x)[:, np.newaxis] - 2 * np.take_along_axis(closeness, places, axis=1)
-        return places, 1 / np.sqrt(squares.clip(self._least**2))
+        closest = np.take_along_axis(closeness, places, axis=1)
+        squares = _squared_lengths(x)[:, np.newaxis] - 2 * closest
+        related = (closest != -self._halves[places]) | isinstance(x, np.ndarray)
+        return Nearest(places, 1 / np.sqrt(squares.clip(self._least**2)), related)
 
 
 def _squared_lengths(x: Points) -> NDArray[np.float32]:
@@ -88,8 +98,10 @@ class Neighbours:
         return Search(self.points)
 
     def decide(self, x: Points) -> Decisions:
-        places, similarities = self.search.nearest(x, self.k)
-        votes = self.worth[places] * (similarities if self.graded else 1)
+        places, similarities, related = self.search.nearest(x, self.k)
+        # All that share no term are equally far, so only rounding chose them. They vote if no others do.
+        related |= ~related.any(axis=1, keepdims=True)
+        votes = related * self.worth[places] * (similarities if self.graded else 1)
         members = membership(self.classes, np.ones_like(self.worth), self.classes.max() + 1)
 
         def by_point(values: NDArray[np.float32]) -> csr_array:
@@ -143,7 +155,7 @@ def density_knn(
 
     def densities(block: slice) -> NDArray[np.float32]:
         # The nearest is the document itself, or a copy that stands in for it.
-        return search.nearest(x[block], others + 1)[1][:, 1:].mean(axis=1)
+        return search.nearest(x[block], others + 1).similarities[:, 1:].mean(axis=1)
 
     density = np.concatenate(list(workers.threads(densities, search.blocks(len(copies)))))
     return replace(plain, worth=plain.worth / np.repeat(density, copies.astype(np.intp)))

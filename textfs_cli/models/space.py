@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.methods import settle_options
+from textfs_cli.core.parallel import Workers
 from textfs_cli.features.counts import Counts
 from textfs_cli.features.projections import PROJECTIONS, Projection
 from textfs_cli.models.weighting import DEFAULT_WEIGHTING, Weighting, fit_weighting
@@ -36,10 +37,12 @@ class Examples(NamedTuple):
     labels: NDArray[np.str_]
 
 
-def examples(space: Space, counts: Counts) -> Examples:
+def examples(space: Space, counts: Counts, workers: Workers) -> Examples:
     """The documents that hold a known term. The others say nothing, yet would be near every document."""
     distinct, places = counts.distinct()
-    vectors = space.weighting.vectoriser(counts.keys)(distinct)
+    vectors = vstack(
+        list(workers.threads(space.weighting.vectoriser(counts.keys), distinct.batches())), "csr"
+    )
     kept = np.flatnonzero(np.diff(vectors.indptr))
     if not len(kept):
         raise InputError("no training document holds any of the terms; choose other features")
@@ -61,7 +64,7 @@ def fit_projection(
 ) -> Space:
     options = settle_options(PROJECTIONS, method, "projection", options)
     space = fit_space(counts, weighting)
-    vectors, classes, copies, _ = examples(space, counts)
+    vectors, classes, copies, _ = examples(space, counts, Workers(1))
     rows = np.repeat(np.arange(len(copies)), copies.astype(np.intp))
     axes, offset = PROJECTIONS[method](vectors[rows], classes[rows], dims, **options)
     # Single precision halves the file, and hides last bits that differ between processors.

@@ -5,9 +5,9 @@ title is not drowned by a long body.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress, repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,6 +81,7 @@ class Weighting:
     owners: NDArray[np.int8]
     units: NDArray[np.int32]
     weights: Floats
+    _last: list[Any] = field(default_factory=list, init=False)
 
     @property
     def term_count(self) -> int:
@@ -91,19 +92,22 @@ class Weighting:
         """Each column's place in `keys`, which is negative for a character."""
         return self.units - _CHARACTERS
 
+    def _columns(self, keys: list[str]) -> list[csr_array]:
+        """For each view, (keys, columns). Corpora loaded together share their keys, so the last is kept."""
+        if not self._last or self._last[0] is not keys:
+            known = dict(zip(self.keys, range(len(self.keys)), strict=True))
+            places = np.fromiter(map(known.get, keys, repeat(-1)), np.intp, len(keys))
+            units = _units(keys, places, self.listed, len(self.keys))
+            self._last[:] = (
+                keys,
+                [units[view.spelt][:, self.units[self.owners == at]] for at, view in enumerate(self.views)],
+            )
+        return list(self._last[1])
+
     def vectoriser(self, keys: list[str]) -> Callable[[Counts], csr_array]:
         """What turns documents counted by `keys` into vectors. With no known term, a row is empty."""
-        known = dict(zip(self.keys, range(len(self.keys)), strict=True))
-        places = np.fromiter(map(known.get, keys, repeat(-1)), np.intp, len(keys))
-        units = _units(keys, places, self.listed, len(self.keys))
-        views = [
-            (
-                view,
-                units[view.spelt][:, self.units[self.owners == number]],
-                self.weights[self.owners == number],
-            )
-            for number, view in enumerate(self.views)
-        ]
+        weights = [self.weights[self.owners == at] for at in range(len(self.views))]
+        views = list(zip(self.views, self._columns(keys), weights, strict=True))
 
         def vectors(counts: Counts) -> csr_array:
             pieces = [

@@ -12,6 +12,7 @@ from textfs_cli.models.weighting import DEFAULT_WEIGHTING
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.feature_lists import count_features, read_feature_files
 from textfs_cli.steps.loading import labelled, load_corpus
+from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.projection_file import Origin, write_projection
 from textfs_cli.store.provenance import Provenance
 
@@ -26,6 +27,7 @@ def project(
     weighting: str = DEFAULT_WEIGHTING,
     **method_options: Any,
 ) -> None:
+    refuse_overwriting([source, *features, *options.files], [target])
     settings = settle_options(PROJECTIONS, method, "projection", method_options)
     files = read_feature_files(features, options.encoding)
     corpus = load_corpus(source, options)

@@ -8,6 +8,7 @@ from textfs_cli.core.methods import settle_options
 from textfs_cli.features.selectors import DEFAULT_SELECTOR, NEEDS_NO_LABELS, SELECTORS, select_terms
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.loading import labelled, load_corpus
+from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
 COLUMNS = ("rank", "term", "score", "label")
@@ -21,6 +22,7 @@ def select(
     top: int | None = None,
     **method_options: Any,
 ) -> None:
+    refuse_overwriting([source, *options.files], [target])
     settings = settle_options(SELECTORS, method, "selector", method_options)
     corpus = load_corpus(source, options)
     if method not in NEEDS_NO_LABELS:

@@ -1,5 +1,6 @@
 """The file of a projection: its terms, their weights, its axes, and what it was fitted on."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,10 @@ class Origin(NamedTuple):
     provenance: Provenance
     written: dict[str, str]
     earlier: list[dict[str, str]]
+
+    @property
+    def all_documents(self) -> list[Mapping[str, str]]:
+        return [self.provenance.documents, *self.earlier]
 
 
 def pack_space(space: Space, origin: Origin, kind: str) -> tuple[dict[str, Any], Arrays]:
