@@ -12,7 +12,7 @@ from textfs_cli.mining.entropy_kmeans import entropy_kmeans
 from textfs_cli.mining.kmeans import Clusters, centroids, kmeans, random_centres
 from textfs_cli.mining.max_min import SAMPLES, THETA, max_min_groups
 from textfs_cli.mining.space import Space, centred
-from textfs_cli.models.weighting import scale_rows
+from textfs_cli.models.vectors import scale_rows
 
 _FEW_DIMENSIONS = 20
 

@@ -18,7 +18,7 @@ from textfs_cli.mining.kmeans import (
     tightness,
 )
 from textfs_cli.mining.space import Space
-from textfs_cli.models.weighting import scale_rows
+from textfs_cli.models.vectors import scale_rows
 
 MOST_CHOSEN = 50
 # Finding neighbours takes fine detail, but only the leading dimensions survive averaging.
