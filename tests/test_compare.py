@@ -8,6 +8,7 @@ from helpers import ROOT, SAMPLE, read_rows, write_files
 from selectolax.lexbor import LexborHTMLParser
 
 from textfs_cli.ingest.own_outputs import is_own_output
+from textfs_cli.report import grid_files
 from textfs_cli.steps.compare import cells, selecting
 
 SPLIT = 'train = "train.parquet"\ntest = "test.parquet"\n'
@@ -28,7 +29,8 @@ def papers(per_class=6, labels=("农业", "医学", "经济")):
 
 
 @pytest.fixture
-def compare(textfs):
+def compare(textfs, monkeypatch):
+    monkeypatch.delitem(grid_files._TABLE_FILES, "tables.docx")  # most of a small run's time
     write_files("papers", papers())
 
     def run(config, *options, code=0, out="out"):
@@ -331,17 +333,19 @@ def test_a_config_from_windows_with_paths_relative_to_it(textfs, compare, encodi
     assert len(read_rows("out/results.csv")) == 4
 
 
-def test_the_report_keeps_names_as_text_and_is_never_read_as_a_paper(textfs, compare):
+def test_the_report_keeps_names_as_text(compare):
     name = "<img src=x>&../"
     compare(FOLDS + GRID.replace('"df"', f'{{method = "df", name = "{name}"}}'))
     page = LexborHTMLParser(Path("out/report.html").read_text("utf-8"))
     assert not page.css("img, script, link")
     assert {name, "农业"} <= {node.text() for node in page.css("svg text")}
     assert len(list(Path("out/predictions").iterdir())) == 8
-    assert all(is_own_output(data) for data in outputs("out").values())
 
 
 @pytest.mark.parametrize("paper", [1, 2, 3])
 def test_the_papers_configs_run_as_shipped(textfs, paper):
     textfs("compare", ROOT / f"configs/paper{paper}.toml", "-o", "out")
-    assert max(float(row["macro_f1"]) for row in read_rows("out/summary.csv")) > 0.6
+    # Chance is 0.25. Little more can be asked where paper 1's 20 neighbours are all the training papers.
+    assert max(float(row["macro_f1"]) for row in read_rows("out/summary.csv")) > 0.4
+    assert all(map(is_own_output, outputs("out").values()))
+    assert {"tables.docx", "tables.tex", "tables.md"} <= outputs("out").keys()

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import read_rows, write_files
+from helpers import SAMPLE, read_rows, write_files
 
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.ingest.own_outputs import is_own_output
@@ -192,3 +192,13 @@ def test_no_heavy_library_is_imported(scores):
         "jinja2",
         "docx",
     }
+
+
+def test_folders_as_extract_and_cluster_write_them(textfs, scores):
+    textfs("extract", SAMPLE, "--hide-keywords", "-o", "hidden")
+    textfs("cluster", SAMPLE, "-k", 4, "-o", "topics")
+    keywords, clusters = scores("hidden", "topics")
+    assert keywords["at_10"]["recall"] > keywords["at_5"]["recall"] > 0.1
+    assert (clusters["documents"], clusters["clusters"]) == (40, 4)
+    textfs("extract", SAMPLE, "-o", "shown")
+    assert "--hide-keywords" in textfs("evaluate", "shown", code=1).stderr

@@ -48,13 +48,14 @@ def _table(table: Table) -> list[str]:
     head = [r"\toprule", _row(table.shown_header), r"\midrule"]
     body = [*map(_row, table.shown), r"\bottomrule"]
     note = [rf"\par\smallskip{{\footnotesize {_escaped(table.note)}\par}}"] if table.note else []
-    is_wide = sum(table.widths) + 2 * len(table.widths) > _PAGE_WIDTH
+    pages_wide = (sum(table.widths) + 2 * len(table.widths)) / _PAGE_WIDTH
     if len(table.rows) > _PAGE_ROWS:  # it must break across pages, so it cannot be scaled
-        size = r"\scriptsize\setlength{\tabcolsep}{3pt}" if is_wide else ""
+        size = r"\tiny" if pages_wide > 1.5 else r"\scriptsize"
+        size = size + r"\setlength{\tabcolsep}{3pt}" if pages_wide > 1 else ""
         start = [rf"{{{size}\begin{{longtable}}{{{columns}}}", caption + r" \\"]
         return [*start, *head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}}", *note]
     grid = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}"]
-    if is_wide:
+    if pages_wide > 1:
         grid = [
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             *grid[:-1],
