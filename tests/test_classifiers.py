@@ -50,15 +50,13 @@ def test_naive_bayes_is_multinomial():
     assert decisions.scores == pytest.approx(twin.predict_proba(x).max(axis=1), abs=1e-4)
 
 
-def slow_knn(points, classes, query, k, vote, by_density, sparse):
+def slow_knn(points, classes, query, k, vote, by_density):
     def nearest(point, others):
         pairs = sorted((max(np.linalg.norm(point - points[other]), 0.01), other) for other in others)
         return [(other, 1 / distance) for distance, other in pairs[:k]]
 
     votes, nearness, everyone = Counter(), Counter(), set(range(len(points)))
     for other, similarity in nearest(query, everyone):
-        if sparse and not query @ points[other]:
-            continue
         worth = 1 if vote == "count" else similarity
         if vote == "balanced":
             worth /= (classes == classes[other]).sum() ** 0.5
@@ -86,10 +84,7 @@ def test_neighbours_vote_as_the_paper_says(name, k, vote, dense):
     fitted = CLASSIFIERS[name](x[:100], classes[:100], copies[:100], Workers(1), k=k, vote=vote)
     decisions = fitted.decide(x[95:])
     rows, points = np.repeat(np.arange(100), copies[:100].astype(int)), csr_array(x).toarray()
-    expected = [
-        slow_knn(points[rows], classes[rows], query, k, vote, name != "knn", not dense)
-        for query in points[95:]
-    ]
+    expected = [slow_knn(points[rows], classes[rows], query, k, vote, name != "knn") for query in points[95:]]
     assert decisions.classes.tolist() == [winner for winner, _ in expected]
     assert decisions.scores == pytest.approx([share for _, share in expected], abs=1e-3)
 

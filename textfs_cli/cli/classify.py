@@ -8,7 +8,7 @@ from textfs_cli.cli.options import PATH, corpus_options, output_option
 from textfs_cli.core.errors import OptionError
 from textfs_cli.core.methods import option_defaults
 from textfs_cli.models.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
-from textfs_cli.models.neighbours import VOTES
+from textfs_cli.models.neighbours import VOTES, K
 from textfs_cli.steps.classify import classify, classify_with_model
 from textfs_cli.steps.corpus_options import CorpusOptions
 
@@ -32,7 +32,11 @@ def _default(classifier: str, option: str) -> str:
 @click.option("--save-model", type=PATH, metavar="FILE", help="Keep the trained model, an .npz file.")
 @WEIGHTING
 @click.option(
-    "-k", "--k", type=click.IntRange(1), metavar="N", help="kNN: neighbours." + _default("knn", "k")
+    "-k",
+    "--k",
+    type=click.IntRange(1),
+    metavar="N",
+    help=f"kNN: neighbours.  [default: {K}, or fewer for under {K**2} documents]",
 )
 @click.option(
     "--vote",

@@ -10,8 +10,8 @@ from textfs_cli.models.neighbours import Search
 from textfs_cli.models.vectors import tfidf
 
 _RELATED = 10
-# The similarity of a copy, which says nothing about its terms.
-_COPY = 99
+# Cosines outside this range mean no shared term, or a copy.
+_LEAST_COSINE, _MOST_COSINE = 1e-4, 0.9999
 
 
 def term_strength(sample: Sample, top: int | None) -> Ranking:
@@ -21,12 +21,13 @@ def term_strength(sample: Sample, top: int | None) -> Ranking:
     search = Search(vectors)
 
     def tally(block: slice) -> NDArray[np.float64]:
-        places, similarities, related = search.nearest(vectors[block], min(_RELATED + 1, search.size))
-        rows, ranks = np.nonzero(related & (similarities < _COPY))
+        places, similarities = search.nearest(vectors[block], min(_RELATED + 1, search.size))
+        cosines = 1 - 0.5 / similarities**2
+        rows, ranks = np.nonzero((cosines > _LEAST_COSINE) & (cosines < _MOST_COSINE))
         cells = np.ones(len(rows), np.float32), (rows, places[rows, ranks])
-        pairs = csr_array(cells, shape=(len(places), search.size))
-        both = (present[block] * (pairs @ present)).sum(axis=0)
-        return np.array([both, pairs.sum(axis=1) @ present[block]], np.float64)
+        related = csr_array(cells, shape=(len(places), search.size))
+        both = (present[block] * (related @ present)).sum(axis=0)
+        return np.array([both, related.sum(axis=1) @ present[block]], np.float64)
 
     totals = np.zeros((2, counts.shape[1]))
     with threadpool_limits(1):

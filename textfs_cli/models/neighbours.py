@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from math import isqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from textfs_cli.core.parallel import Workers
 from textfs_cli.models.decisions import Decisions, Points
 from textfs_cli.models.vectors import membership
 
+K = 20
 VOTES = ("similarity", "count", "balanced")
 
 # Nearer than this share of a typical vector's length, a copy and rounding error cannot be told apart.
@@ -21,14 +22,6 @@ _LEAST_DISTANCE = 0.01
 # A term in more documents than this is cheaper to multiply densely, zeros and all.
 _DENSE_SHARE = 0.04
 _BLOCK_CELLS = 4_000_000
-
-
-class Nearest(NamedTuple):
-    """Each row's k neighbours, nearest first; 1 / distance; and, if sparse, whether a term is shared."""
-
-    places: NDArray[np.intp]
-    similarities: NDArray[np.float32]
-    related: NDArray[np.bool_]
 
 
 class Search:
@@ -49,11 +42,12 @@ class Search:
         step = max(_BLOCK_CELLS // self.size, 64)
         return (slice(first, first + step) for first in range(0, rows, step))
 
-    def nearest(self, x: Points, k: int) -> Nearest:
+    def nearest(self, x: Points, k: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+        """Each row's k nearest points, nearest first, and 1 / distance to each."""
         found = [self._nearest(x[block], k) for block in self.blocks(x.shape[0])]
-        return Nearest(*map(np.concatenate, zip(*found, strict=True)))
+        return np.concatenate([pair[0] for pair in found]), np.concatenate([pair[1] for pair in found])
 
-    def _nearest(self, x: Points, k: int) -> Nearest:
+    def _nearest(self, x: Points, k: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
         if not isinstance(x, np.ndarray):
             closeness = x[:, self._common].toarray() @ self._dense
             closeness += (x[:, self._rare] @ self._sparse).toarray()
@@ -61,10 +55,8 @@ class Search:
             closeness = x @ self._dense
         closeness -= self._halves
         places = _greatest(closeness, k)
-        closest = np.take_along_axis(closeness, places, axis=1)
-        squares = _squared_lengths(x)[:, np.newaxis] - 2 * closest
-        related = (closest != -self._halves[places]) | isinstance(x, np.ndarray)
-        return Nearest(places, 1 / np.sqrt(squares.clip(self._least**2)), related)
+        squares = _squared_lengths(x)[:, np.newaxis] - 2 * np.take_along_axis(closeness, places, axis=1)
+        return places, 1 / np.sqrt(squares.clip(self._least**2))
 
 
 def _squared_lengths(x: Points) -> NDArray[np.float32]:
@@ -98,10 +90,8 @@ class Neighbours:
         return Search(self.points)
 
     def decide(self, x: Points) -> Decisions:
-        places, similarities, related = self.search.nearest(x, self.k)
-        # All that share no term are equally far, so only rounding chose them. They vote if no others do.
-        related |= ~related.any(axis=1, keepdims=True)
-        votes = related * self.worth[places] * (similarities if self.graded else 1)
+        places, similarities = self.search.nearest(x, self.k)
+        votes = self.worth[places] * (similarities if self.graded else 1)
         members = membership(self.classes, np.ones_like(self.worth), self.classes.max() + 1)
 
         def by_point(values: NDArray[np.float32]) -> csr_array:
@@ -123,18 +113,22 @@ def knn(
     copies: NDArray[np.float32],
     workers: Workers,
     *,
-    k: int = 20,
+    k: int | None = None,
     vote: str = "similarity",
 ) -> Neighbours:
-    """A neighbour votes 1 / distance, or 1 with `count`; `balanced` gives more to small classes."""
-    if k < 1:
+    """A neighbour votes 1 / distance, or 1 with `count`; `balanced` gives more to small classes.
+
+    1 / distance varies little, so in a small corpus `K` neighbours would only count its classes: by default
+    k is at most the square root of the number of documents.
+    """
+    if k is not None and k < 1:
         raise OptionError("-k must be at least 1")
     if vote not in VOTES:
         raise OptionError(f"unknown vote {vote!r}; choose from {', '.join(VOTES)}")
     rows = np.repeat(np.arange(len(copies)), copies.astype(np.intp))
-    classes = classes[rows]
+    classes, k = classes[rows], min(k, len(rows)) if k else min(K, isqrt(len(rows)))
     worth = np.bincount(classes)[classes] ** (-0.5 if vote == "balanced" else 0.0)
-    return Neighbours(x[rows], classes, worth.astype(np.float32), min(k, len(rows)), vote != "count")
+    return Neighbours(x[rows], classes, worth.astype(np.float32), k, vote != "count")
 
 
 def density_knn(
@@ -143,19 +137,19 @@ def density_knn(
     copies: NDArray[np.float32],
     workers: Workers,
     *,
-    k: int = 20,
+    k: int | None = None,
     vote: str = "similarity",
 ) -> Neighbours:
     """Divide each neighbour's vote by its mean similarity to its own k nearest training documents."""
     plain = knn(x, classes, copies, workers, k=k, vote=vote)
     search = plain.search
-    others = min(k, search.size - 1)
+    others = min(plain.k, search.size - 1)
     if not others:
         return plain
 
     def densities(block: slice) -> NDArray[np.float32]:
         # The nearest is the document itself, or a copy that stands in for it.
-        return search.nearest(x[block], others + 1).similarities[:, 1:].mean(axis=1)
+        return search.nearest(x[block], others + 1)[1][:, 1:].mean(axis=1)
 
     density = np.concatenate(list(workers.threads(densities, search.blocks(len(copies)))))
     return replace(plain, worth=plain.worth / np.repeat(density, copies.astype(np.intp)))
