@@ -204,7 +204,8 @@ def test_synonyms_and_stop_words_apply_to_author_keywords(textfs):
     textfs("extract", write_papers(PAPERS), "-o", "out", *options)
     assert lists()["short"][:2] == ["支持向量机", "文本分类"]
     assert not {"SVM", "研究"} & {row["term"] for row in read_rows("out/terms.csv")}
-    assert [tuple(row.values())[1:] for row in read_rows("out/terms.csv") if row["term"] == "支持向量机"] == [
+    counts = [row for row in read_rows("out/terms.csv") if row["term"] == "支持向量机"]
+    assert [tuple(row.values())[1:] for row in counts] == [
         ("农业", "2021", "1", "0"),
         ("计算机", "2020", "1", "1"),
         ("计算机", "2021", "1", "1"),

@@ -58,7 +58,7 @@ DROPOUT, SIGN_DROPOUT = 0.2, 0.5
 
 
 class Examples(NamedTuple):
-    """`signs` is (examples, 4 words, 4 signs), as rows of the vectors, and `targets` as in `TARGET_WEIGHTS`."""
+    """`signs` is (examples, 4 words, 4 signs), as rows of the vectors; `targets` are the `overlaps`."""
 
     numbers: Array
     signs: NDArray[np.int32]
@@ -85,7 +85,7 @@ def one_pass(corpus: Corpus, words: Words, size: int, random: np.random.Generato
     targets = overlaps(corpus, words, text, found)
     kept = worth_scoring(text, found) & (targets[:, 0] | (random.random(len(found)) < NEGATIVES_KEPT))
     # A hit among few keywords is worth more, and the longest lists were made by a program, not by authors.
-    weight = np.float32((10 / (5 + lengths)) ** 1.5)[paper]
+    weight = np.power(10 / (5 + lengths[paper]), 1.5).astype(np.float32)
     signs = words.signs[evidence.words[kept]] + SIGN_OFFSETS
     return Examples(evidence.numbers[kept], signs, targets[kept], weight[kept])
 
@@ -136,7 +136,7 @@ def gradients(parameters: list[Array], batch: Examples, random: np.random.Genera
     vectors, weights_1, bias_1, weights_2, bias_2, weights_3, bias_3 = parameters
 
     def dropout(shape: tuple[int, ...], share: float) -> Array:
-        return (random.random(shape, np.float32) > share) / np.float32(1 - share)
+        return np.divide(random.random(shape, np.float32) > share, 1 - share, dtype=np.float32)
 
     signs = batch.signs.reshape(-1, len(SIGN_RANGES))
     present = dropout(signs.shape, SIGN_DROPOUT)
@@ -171,7 +171,7 @@ def fit_network(examples: Examples, random: np.random.Generator) -> list[Array]:
     batches = np.array_split(random.permutation(len(examples.weight)), len(examples.weight) // BATCH + 1)
     for step, chosen in enumerate(batches, 1):
         pace = min(step / 50, 1) * (1 - step / (len(batches) + 1))
-        batch = Examples(*(column[chosen] for column in examples))
+        batch = Examples._make(column[chosen] for column in examples)
         (rows, on_vectors), *on_layers = gradients([vectors, *layers], batch, random)
         vectors *= 1 - pace * VECTOR_RATE * VECTOR_DECAY
         vectors[rows] -= pace * VECTOR_RATE * on_vectors

@@ -108,7 +108,7 @@ def read_text(chunk: Chunk, words: Words) -> tuple[Text, NDArray[np.bool_]]:
     word, role = chunk.tokens[place], roles[place]
     sizes = np.diff(place.searchsorted(chunk.lengths.cumsum()), prepend=0).reshape(chunk.lengths.shape)
     paper = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes.sum(axis=1))
-    layer = np.repeat(np.tile(np.int8(list(READ_PARTS.values())), len(sizes)), sizes.ravel())
+    layer = np.repeat(np.tile(np.fromiter(READ_PARTS.values(), np.int8), len(sizes)), sizes.ravel())
 
     skipped = np.diff(place, prepend=-1) - 1
     gap = np.where(skipped > 0, chunk.tokens[place - 1], -1)

@@ -182,7 +182,7 @@ def _as_characters(text: Text, found: Candidates, words: Words) -> Columns:
     counts = np.stack([in_title, found.count - in_title])
     packed = characters.astype(np.uint64)
     for size in range(2, 5):
-        packed = packed << 16 | np.roll(characters, 1 - size)
+        packed = (packed << np.uint64(16)) + np.roll(characters, 1 - size)
         _, runs = np.unique(salted(packed, paper), return_inverse=True)
         sized = np.flatnonzero(stop - start == size)
         for row, chosen in zip(counts, (is_title, ~is_title), strict=True):

@@ -12,8 +12,8 @@ from textfs_cli.features.keywords.scoring import Phrase, score_phrases
 from textfs_cli.text.keys import LETTERS
 from textfs_cli.text.lexicon import entry_keys
 
-# A list ends early rather than take a phrase that fewer than one author in a hundred would.
-_LEAST_SCORE = 0.01
+# A list ends early rather than take a phrase under both this score and this share of the paper's best.
+_LEAST_SCORE, _LEAST_SHARE = 0.01, 0.03
 _WORD = re.compile(f"[{LETTERS}0-9]+ ")
 
 
@@ -69,8 +69,10 @@ def _fill(given: list[Keyword], shortlist: Iterable[Phrase], top: int, corpus: C
     keywords = list(given)
     keys = [_delimited(keyword.key) for keyword in given]
     taken: list[Phrase] = []
+    least = None
     for phrase in shortlist:
-        if len(keywords) == top or (keywords and phrase.score < _LEAST_SCORE):
+        least = least or min(_LEAST_SCORE, _LEAST_SHARE * phrase.score)
+        if len(keywords) == top or phrase.score < least:
             break
         key = "".join(map(corpus.form_keys.__getitem__, phrase.forms))
         delimited = _delimited(key)

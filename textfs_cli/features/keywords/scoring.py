@@ -79,7 +79,7 @@ def _score(known: _Known, most: int, digest: Digest) -> list[Iterator[Phrase]]:
     evidence = gather_evidence(text, found, words, usage[:, :-1] - habits(text, found), known.papers)
     scored = np.flatnonzero(worth_scoring(text, found) | (listed > 0) | (digest.usage.in_rest > 0))
     log_odds = np.zeros(len(found), np.float32)
-    log_odds[scored] = shipped_ranker().log_odds(Evidence(*(column[scored] for column in evidence)), words)
+    log_odds[scored] = shipped_ranker().log_odds(Evidence._make(column[scored] for column in evidence), words)
     log_odds += for_english(digest, found, words)
     log_odds += for_full_text(log_odds, digest, found) + for_vocabulary(listed, usage[:, -1])
 

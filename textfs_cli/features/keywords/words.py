@@ -24,9 +24,9 @@ _ANYWHERE = OPENS | CONTINUES | CLOSES
 # Stop words that also build terms, as in 可持续发展, 细胞内钙 and 信噪比.
 _PREFIXES = "非|自|可|不|再|无|未|内|外|中|上|下|前|后|间|过|被|最|太|去|给|地|一|二|三|四|五|六|比较"
 _SUFFIXES = "比|能"
-# Endings that the segmenter cuts off their word, as in 获得/性/肺炎, and ordinals such as 第三届.
+# Endings that the segmenter cuts off their word, as in 获得/性/肺炎, and counting words such as 第三届.
 _ENDINGS = "性|化|型|式|率|状"
-_ORDINAL = "第[一二三四五六七八九十]+[届位期卷章节名页]"
+_COUNTING = "第[一二三四五六七八九十]+[届位期卷章节名页]|[一两几][个种些笔].*"
 
 _DICTIONARY_TAGS = "n nr ns nt nz nrt nrfg ng v vn vg a ad an ag b d i j l m q r s t z zg f p c u uj ul k"
 # A word that the dictionary lacks is tagged by the first of these that it matches.
@@ -56,7 +56,7 @@ CHARACTERS = 0x9FA6 - _BEFORE_HAN
 SIGN_RANGES = (len(TAGS), COMMON_WORDS, CHARACTERS, CHARACTERS)
 
 # For each kind of English word: the roles that it loses, and the Chinese word that stands in for it.
-_ENGLISH = {
+_ENGLISH: dict[str, tuple[np.uint8 | int, str]] = {
     "function": (_ANYWHERE | MEANS, "的"),
     "verb": (_ANYWHERE | MEANS, "提出"),
     "general": (0, "方法"),
@@ -136,7 +136,7 @@ def _roles(corpus: Corpus, forms: pa.Array) -> NDArray[np.uint8]:
     ):
         role[_matching(forms, pattern)] |= flags
     role[_matching(forms, f"^({_ENDINGS})$")] &= ~OPENS
-    role[_matching(forms, f"^{_ORDINAL}$")] = 0
+    role[_matching(forms, f"^{_COUNTING}$")] = 0
     if unwanted := set(term_keys(corpus.tokeniser.stop_words)):
         role[[key in unwanted for key in corpus.form_keys]] &= ~_ANYWHERE
     return role
