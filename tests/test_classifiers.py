@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from helpers import write_files
 from scipy.sparse import csr_array
 from scipy.stats import entropy
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from tests.helpers import write_files
 from textfs_cli.core.parallel import Workers
 from textfs_cli.features.counts import OPENING, OPENING_TOKENS, count
 from textfs_cli.models.classifiers import CLASSIFIERS

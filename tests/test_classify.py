@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import SAMPLE, read_rows, write_files
 
-from tests.helpers import SAMPLE, read_rows, write_files
 from textfs_cli.features.projections import PROJECTIONS
 from textfs_cli.models.classifiers import CLASSIFIERS
 

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers import SAMPLE, read_rows, write_files
 
-from tests.helpers import SAMPLE, read_rows, write_files
 from textfs_cli.features.selectors import SELECTORS
 
 
