@@ -37,9 +37,19 @@ def diffusion_clusters(plain: Space, k: int | None) -> tuple[Clusters, Space]:
 
     random = np.random.default_rng(space.seed)
     ladders = [_ladder(points, k or MOST_CHOSEN, random) for _ in range(_STARTS)]
-    k = k or _best_k(points, space.graph, ladders)
-    trials = (kmeans(points, centroids(points, ladder[k - 1])) for ladder in ladders)
-    return _settled(space, max(trials, key=lambda clusters: tightness(points, clusters))), space
+    if k:
+        starts, judges = [ladder[k - 1] for ladder in ladders], [points]
+    else:
+        # At the chosen k, averaging can leave two clusterings equally tight. The points before it decide.
+        k, judges = _best_k(points, space.graph, ladders), [points, space.points[: space.size]]
+        starts = [_merged(judges[1], ladder[min(2 * k, len(ladder)) - 1], k) for ladder in ladders]
+    trials = (kmeans(points, centroids(points, start)) for start in starts)
+    best = max(trials, key=lambda clusters: sum(tightness(rows, clusters) for rows in judges))
+    return _settled(space, best), space
+
+
+def _merged(points: Dense, groups: Clusters, k: int) -> Clusters:
+    return merges(cluster_sums(points, groups, int(groups.max()) + 1))[k - 1][groups]
 
 
 def _trust(space: Space) -> Dense:
