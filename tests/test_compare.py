@@ -168,6 +168,14 @@ def test_a_ranking_serves_every_size_and_an_interrupted_run_resumes(compare, cal
     assert untimed("out") == untimed("whole")
 
 
+def test_a_run_that_fails_keeps_the_earlier_results(compare, monkeypatch):
+    compare(FOLDS + GRID)
+    before = outputs("out")
+    monkeypatch.setattr(cells, "train", lambda *a, **k: interrupt())
+    compare(FOLDS + 'selectors = "ig"', code=1)
+    assert outputs("out") == before
+
+
 def interrupt():
     raise KeyboardInterrupt
 

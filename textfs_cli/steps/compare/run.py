@@ -26,6 +26,7 @@ from textfs_cli.steps.compare.selecting import check_lists, choose_terms
 from textfs_cli.steps.compare.study import Study, load_study
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.predictions import COLUMNS
+from textfs_cli.steps.targets import check_folder
 from textfs_cli.store.atomic import together, write_text
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.versions import MADE_BY, SIGNATURE
@@ -42,7 +43,7 @@ def compare(
     _check_folder(folder)
     study = load_study(config)
     check_lists(config, study)
-    _withdraw_results(folder)
+    earlier = _earlier_files(folder) or []
 
     store, workers = Cache(folder), config.options.workers
     with _saying_once():
@@ -69,6 +70,7 @@ def compare(
         written = [*files, *write_grid(folder, result)]
         record = {"generator": MADE_BY, **result.settings, "files": written}
         write_text(folder / SETTINGS, json.dumps(record, ensure_ascii=False, indent=1, default=str) + "\n")
+    _withdraw(folder, set(earlier) - set(written))
     _summarise(result, folder)
     return result
 
@@ -90,8 +92,7 @@ def _saying_once() -> Iterator[None]:
 
 
 def _check_folder(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"cannot write into {folder}: it is a file; name a folder")
+    check_folder(folder, (), ())
     if (folder / SETTINGS).exists() and _earlier_files(folder) is None:
         raise InputError(f"{folder / SETTINGS} is not from textfs compare; choose another folder")
 
@@ -103,9 +104,9 @@ def _earlier_files(folder: Path) -> list[str] | None:
     return None
 
 
-def _withdraw_results(folder: Path) -> None:
-    """Delete what an earlier run wrote, lest it pass for this one's. Its work stays in the cache."""
-    for name in [*(_earlier_files(folder) or []), SETTINGS]:
+def _withdraw(folder: Path, names: set[str]) -> None:
+    """Delete what only an earlier run wrote, lest it pass for this one's. Its work stays in the cache."""
+    for name in names:
         if (folder / name).resolve().is_relative_to(folder.resolve()):
             (folder / name).unlink(missing_ok=True)
 
