@@ -162,7 +162,7 @@ def test_a_segmented_corpus_gives_the_same_bytes(textfs):
         ("b.dat -o out.csv --min-confidence 0.5", 2, "--rules"),
         ("b.dat -o out.csv --stop-words b.dat", 2, "as written"),
         ("b.dat -o out.csv --as table", 2, "--as baskets"),
-        ("b.dat -o b.dat", 2, "both input and output"),
+        ("b.dat -o b.dat", 2, "is an input"),
         ("b.dat -o out.csv --rules out.csv", 1, "twice"),
         ("b.dat -o out.csv --rules b.dat/rules.csv", 1, "cannot write"),
         ("missing.dat -o out.csv", 1, "missing.dat"),

@@ -131,4 +131,7 @@ def test_the_bytes_do_not_depend_on_jobs(textfs, tmp_path, monkeypatch):
 def test_segment_never_overwrites_its_input(textfs, tmp_path):
     write_files(".", {"a.txt": "小麦产量"})
     textfs("segment", "a.txt", "-o", "a.txt", code=2)
+    textfs("segment", ".", "-o", "a.txt", code=2)
     assert (tmp_path / "a.txt").read_text("utf-8") == "小麦产量"
+    for _ in range(2):
+        textfs("segment", ".", "-o", "tokens.txt")

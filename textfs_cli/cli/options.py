@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from textfs_cli.core.document import FIELDS
 from textfs_cli.core.tokeniser import SEGMENTER_NAMES
 from textfs_cli.steps.corpus_options import CorpusOptions
 
@@ -16,8 +17,6 @@ Command = Callable[..., None]
 # Not checked here: a missing file is bad input, for the steps to report, rather than bad usage.
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 SEED = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Random seed.")
-
-_FIELDS = ("id", "label", "year", "title", "abstract", "keywords", "text")
 
 
 def output_option(help: str, required: bool = True, **settings: Any) -> Callable[[Command], Command]:
@@ -28,8 +27,8 @@ def _columns(context: click.Context, option: click.Parameter, pairs: tuple[str, 
     columns = {
         field.strip().lower(): header.strip() for field, _, header in (p.partition("=") for p in pairs)
     }
-    if not all(field in _FIELDS and header for field, header in columns.items()):
-        raise click.BadParameter(f"write FIELD=HEADER, where FIELD is one of {', '.join(_FIELDS)}")
+    if not all(field in FIELDS and header for field, header in columns.items()):
+        raise click.BadParameter(f"write FIELD=HEADER, where FIELD is one of {', '.join(FIELDS)}")
     return columns
 
 
@@ -54,7 +53,7 @@ _CORPUS_OPTIONS = [
         multiple=True,
         metavar="FIELD=HEADER",
         callback=_columns,
-        help=f"Name a table's column for {', '.join(_FIELDS)}.",
+        help=f"Name a table's column for {', '.join(FIELDS)}.",
     ),
     click.option(
         "--as", "kind", type=click.Choice(["corpus", "baskets", "table", "tokens"]), help="What the file is."

@@ -11,6 +11,9 @@ PARTS = ("title", "keywords", "abstract", "second_abstract", "introduction", "co
 # Paper 1's four layers. A translated abstract repeats the first, so it is in none.
 LAYERS = {1: ("title", "keywords"), 2: ("abstract",), 3: ("introduction", "conclusion"), 4: ("body",)}
 
+# What a table's columns can say of a document.
+FIELDS = ("id", "label", "year", "title", "abstract", "keywords", "text")
+
 TAG_PARTS = tuple(f"<{tag}>" for tag in TAGS)
 
 

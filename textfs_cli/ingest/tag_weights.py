@@ -1,13 +1,12 @@
 """The TOML file of `cluster --tag-weights`."""
 
-import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.features.tag_weights import DEFAULT_WEIGHTS, TagWeights
-from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.grid import naming
+from textfs_cli.ingest.toml_files import parse_toml
 
 K = TypeVar("K")
 _HEAVIEST = 1000
@@ -16,12 +15,7 @@ _HEAVIEST = 1000
 def read_tag_weights(path: Path) -> TagWeights:
     """The default weights, with those that the file gives in their place."""
     with naming(path):
-        try:
-            tables = tomllib.loads("\n".join(decode(path.read_bytes()).splitlines()))
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(
-                f"not TOML: {error}; write [tags], then lines such as title = 4, in ASCII"
-            ) from error
+        tables = parse_toml(path.read_bytes())
         strays = [key for key in tables if key not in TagWeights._fields or not isinstance(tables[key], dict)]
         if strays or not tables:
             cause = f"{strays[0]} is out of place" if strays else "it has no weights"

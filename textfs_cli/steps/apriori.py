@@ -14,6 +14,7 @@ from textfs_cli.mining.itemsets import KINDS, Itemsets, mine_itemsets
 from textfs_cli.mining.limit import LIMIT, TooLongError, TooManyError
 from textfs_cli.mining.rules import Rules, find_rules
 from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.atomic import is_stream, together
 from textfs_cli.store.itemset_files import write_itemsets, write_rules
 from textfs_cli.store.provenance import Provenance, sidecar, write_sidecar
@@ -69,8 +70,7 @@ def apriori(
     if not request.support:
         raise OptionError("--min-support must be above 0, or every combination of items is frequent")
     outputs = [output, rules] if rules else [output]
-    if any(path.resolve() == source.resolve() for path in outputs):
-        raise OptionError(f"{source} is both input and output; choose another output")
+    refuse_overwriting([source, *options.files], outputs)
 
     classes, provenance = _load(source, options, request.support)
     lengths = CORPUS_LENGTHS if provenance and not max_length else [max_length]

@@ -17,7 +17,8 @@ from textfs_cli.mining.topics import UNPLACED, find_topics
 from textfs_cli.report.cluster_page import TYPICAL, Clustered, write_cluster_page
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.loading import load_corpus
-from textfs_cli.store.atomic import is_stream, together
+from textfs_cli.steps.targets import check_folder
+from textfs_cli.store.atomic import together
 from textfs_cli.store.csv_files import write_csv
 
 MOST_CLUSTERS = 500
@@ -32,10 +33,7 @@ def cluster(
     tag_weights: Path | None = None,
 ) -> Clustered:
     function = look_up(METHODS, method, "clustering method")
-    if is_stream(folder):
-        raise OptionError("cluster writes several files; give -o a folder")
-    if folder.is_file():
-        raise InputError(f"cannot write into {folder}: it is a file; name a folder")
+    check_folder(folder, ("assignments.csv", "clusters.csv", "report.html"), [source])
     weights = read_tag_weights(tag_weights) if tag_weights else DEFAULT_WEIGHTS
     corpus = load_corpus(source, options)
     if min(settings.k or 0, len(corpus)) > MOST_CLUSTERS:

@@ -15,7 +15,8 @@ from textfs_cli.metrics.clusters import cluster_scores
 from textfs_cli.metrics.keywords import keyword_scores
 from textfs_cli.report import scores as score_tables
 from textfs_cli.report.tables import Cell, Table, percent, write_tables
-from textfs_cli.store.atomic import STDOUT, is_stream, write_text
+from textfs_cli.steps.targets import refuse_overwriting
+from textfs_cli.store.atomic import STDOUT, write_text
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.versions import MADE_BY
 
@@ -86,8 +87,7 @@ def evaluate(
 
 
 def _format(output: Path, format: str | None, names: Sequence[str]) -> str:
-    if not is_stream(output) and any(output.resolve() == Path(name).resolve() for name in names):
-        raise OptionError(f"-o {output} would overwrite an input; choose another name")
+    refuse_overwriting(map(Path, names), [output])
     if format:
         look_up(FORMAT_SUFFIXES, format, "format")
         return format

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import hstack
 
-from textfs_cli.core.errors import OptionError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.features.layer_terms import layer_terms
 from textfs_cli.mining.entropy_kmeans import BETA
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.loading import load_corpus
+from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
 COLUMNS = ("doc", "label", "layer", "term", "score")
@@ -25,8 +25,7 @@ def layer_extract(
     beta: float = BETA,
     seed: int = 0,
 ) -> None:
-    if target.resolve() == source.resolve():
-        raise OptionError(f"{target} is the input; choose another output")
+    refuse_overwriting([source, *options.files], [target])
     corpus = load_corpus(source, options)
     levels = layer_terms(corpus, seeding=seeding, beta=beta, seed=seed, workers=options.workers)
     cells = hstack(levels, format="coo")

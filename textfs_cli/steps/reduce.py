@@ -16,6 +16,7 @@ from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.feature_lists import FeatureFile, count_features, read_feature_files
 from textfs_cli.steps.loading import labelled, load_corpus
 from textfs_cli.steps.select import COLUMNS
+from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.atomic import is_stream
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.provenance import Provenance, sidecar, write_fitted_csv
@@ -34,8 +35,7 @@ def reduce(
 ) -> None:
     if not source.exists():
         raise InputError(f"{source} does not exist; check the path")
-    if target.resolve() == source.resolve():
-        raise OptionError(f"{target} is the input; choose another output")
+    refuse_overwriting([source, *features, *options.files], [target])
     if options.kind == "baskets":
         raise OptionError("baskets have no decision to reduce for; use --as table or --as corpus")
     files = read_feature_files(features, options.encoding)

@@ -10,6 +10,7 @@ from textfs_cli.core.messages import counted, log
 from textfs_cli.metrics.folds import held_out
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.loading import load_segmented
+from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.atomic import is_stream, output, together
 from textfs_cli.store.corpus_file import write_corpus
 from textfs_cli.store.provenance import Provenance, write_sidecar
@@ -17,7 +18,7 @@ from textfs_cli.text.lexicon import with_terms
 
 
 def segment(source: Path, target: Path, options: CorpusOptions, keep_stop_words: bool = False) -> None:
-    _check_targets(source, target)
+    _check_targets(source, options, target)
     (corpus,) = load_segmented([source], options)
     _write(target, corpus, keep_stop_words, encoding=options.encoding)
     log.info("Wrote %s to %s", counted(len(corpus), "document"), target)
@@ -26,7 +27,7 @@ def segment(source: Path, target: Path, options: CorpusOptions, keep_stop_words:
 def split(
     source: Path, train: Path, test: Path, options: CorpusOptions, test_share: float, seed: int
 ) -> None:
-    _check_targets(source, train, test)
+    _check_targets(source, options, train, test)
     (corpus,) = load_segmented([source], options)
     if unlabelled := int((corpus.labels == "").sum()):
         if unlabelled == len(corpus):
@@ -50,12 +51,11 @@ def split(
     )
 
 
-def _check_targets(source: Path, *targets: Path) -> None:
+def _check_targets(source: Path, options: CorpusOptions, *targets: Path) -> None:
     for target in targets:
         if not is_stream(target) and target.suffix.lower() not in (".parquet", ".txt"):
             raise OptionError(f"cannot tell the format of {target}; end its name in .parquet or .txt")
-        if target.resolve() == source.resolve():
-            raise OptionError(f"{target} is the input; choose another output")
+    refuse_overwriting([source, *options.files], targets)
 
 
 def _write(target: Path, corpus: Segmented, keep_stop_words: bool, **settings: object) -> None:

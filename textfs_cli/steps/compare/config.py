@@ -1,17 +1,17 @@
 """The config file, checked in full before any work."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from textfs_cli.core.document import FIELDS
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.tokeniser import SEGMENTER_NAMES
 from textfs_cli.features.projections import PROJECTIONS
 from textfs_cli.features.selectors import DEFAULT_SELECTOR, SELECTORS
-from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.toml_files import BACKSLASH, parse_toml
 from textfs_cli.models.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
 from textfs_cli.models.weighting import DEFAULT_WEIGHTING
 from textfs_cli.steps.compare.methods import (
@@ -34,8 +34,6 @@ KEYS = (
     *("selectors", "top", "projections", "classifiers", "weighting", "baseline", "seed", "title"),
     *("encoding", "segmenter", "user_dict", "stop_words", "synonyms", "metadata", "columns", "as"),
 )
-_COLUMNS = ("id", "label", "year", "title", "abstract", "keywords", "text")
-_BACKSLASH = "a backslash in double quotes is an escape; write the path with / or in 'single quotes'"
 
 
 class Sources(NamedTuple):
@@ -75,24 +73,9 @@ def read_config(path: Path, sources: Sources, options: CorpusOptions) -> Config:
     if sources.corpus and (sources.train or sources.test):
         raise OptionError("give --corpus, or --train and --test, but not both")
     try:
-        return _config(underscored(_parse(decode(path.read_bytes()))), path, sources, options)
+        return _config(underscored(parse_toml(path.read_bytes())), path, sources, options)
     except InputError as error:
         raise type(error)(f"{path}: {error}") from error
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", text))
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.splitlines()[int(place[1]) - 1 if place else -1]
-        if "\\" in line:
-            fix = _BACKSLASH
-        elif typed_in_chinese := re.search("[“”‘’，＝【】［］｛｝\u3000\u00a0]", line):
-            fix = f"type {typed_in_chinese[0]!r} as its plain ASCII form"
-        else:
-            fix = 'write a line as key = value, with text in "quotes" and lists in [brackets]'
-        raise InputError(f"{error}; {fix}") from error
 
 
 def _config(table: dict[str, Any], path: Path, given: Sources, given_options: CorpusOptions) -> Config:
@@ -105,7 +88,7 @@ def _config(table: dict[str, Any], path: Path, given: Sources, given_options: Co
 
     def locate(value: Any) -> Path:
         if re.search("[\0-\x1f]", typed("a path", value, str)):
-            raise InputError(f"the path {value!r} holds a control character: {_BACKSLASH}")
+            raise InputError(f"the path {value!r} holds a control character: {BACKSLASH}")
         if not value.strip():
             raise OptionError("a path is empty; fill it in")
         return path.parent / Path(value.replace("\\", "/")).expanduser()
@@ -169,7 +152,7 @@ def _corpus_options(table: dict[str, Any], locate: Callable[[Any], Path]) -> Cor
     refuse_unknown([segmenter] if segmenter else [], SEGMENTER_NAMES, "segmenter")
     refuse_unknown([kind] if kind else [], ("corpus", "tokens"), "value of as")
     columns = typed("columns", table.get("columns", {}), dict)
-    refuse_unknown(list(columns), _COLUMNS, "column")
+    refuse_unknown(list(columns), FIELDS, "column")
     user_dict, stop_words, synonyms = (
         [locate(name) for name in as_list(key, table[key])] if table.get(key) else []
         for key in ("user_dict", "stop_words", "synonyms")
