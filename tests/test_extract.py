@@ -164,6 +164,9 @@ def test_dictionary_terms_stay_whole(keywords_of):
     write_files(".", {"terms.txt": "random forest\nβ-葡聚糖\n"})
     terms = keywords_of("用random forest预测β-葡聚糖", "--user-dict", "terms.txt")
     assert set(terms[:2]) == {"random forest", "β-葡聚糖"}
+    write_files(".", {"terms.txt": "reward signal\ndegree of freedom\n"})
+    terms = keywords_of("A reward signal for each degree of freedom", "--user-dict", "terms.txt")
+    assert set(terms) == {"reward signal", "degree of freedom"}
 
 
 @pytest.mark.parametrize(
@@ -183,8 +186,8 @@ def test_english_terms_are_noun_phrases_as_the_text_writes_them(keywords_of):
     terms = keywords_of(
         {
             "title": "Random Forests Predict Soil Moisture",
-            "abstract": "We propose random forests for soil moisture. Random forests significantly outperform "
-            "neural networks, and the results show that soil moisture depends on rainfall.",
+            "abstract": "We propose random forests for soil moisture. Random forests significantly "
+            "outperform neural networks, and the results show that soil moisture depends on rainfall.",
         }
     )
     assert set(terms[:2]) == {"random forests", "soil moisture"}

@@ -3,6 +3,7 @@
 In an English paper a word is described as a Chinese word of its kind, so that one ranker serves both.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from textfs_cli.core.arrow import number_array, string_array, to_numpy
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.features.keywords.background import COMMON_WORDS, look_up_words
 from textfs_cli.features.keywords.english import kind_of
-from textfs_cli.text.keys import term_keys
+from textfs_cli.text.lexicon import entry_keys
 from textfs_cli.text.phrases import Hashes, hash_keys
 
 # A word's role is a set of these flags. A phrase needs one word that MEANS something.
@@ -119,6 +120,9 @@ def describe_words(corpus: Corpus) -> Words:
         words.signs[rows], words.length[rows], words.frequency[rows] = stand_in
         if kind in ("noun", "modifier"):
             words.signs[rows, 1:] = 0
+    if wanted := [*corpus.tokeniser.user_dict, *corpus.preferred.values()]:
+        is_wanted = _among(corpus, wanted) & (corpus.term_of_form >= 0)
+        words.role[is_wanted[form]] |= _ANYWHERE | MEANS
     return words
 
 
@@ -136,10 +140,16 @@ def _roles(corpus: Corpus, forms: pa.Array) -> NDArray[np.uint8]:
     ):
         role[_matching(forms, pattern)] |= flags
     role[_matching(forms, f"^({_ENDINGS})$")] &= ~OPENS
-    role[_matching(forms, f"^{_COUNTING}$")] = 0
-    if unwanted := set(term_keys(corpus.tokeniser.stop_words)):
-        role[[key in unwanted for key in corpus.form_keys]] &= ~_ANYWHERE
+    role[_matching(forms, f"^({_COUNTING})$")] = 0
+    if corpus.tokeniser.stop_words:
+        role[_among(corpus, corpus.tokeniser.stop_words)] &= ~_ANYWHERE
     return role
+
+
+def _among(corpus: Corpus, entries: Iterable[str]) -> NDArray[np.bool_]:
+    """Whether each form is one of a user's entries."""
+    keys = set(entry_keys(entries, corpus.tokeniser))
+    return np.array([key in keys for key in corpus.form_keys])
 
 
 def _describe(texts: list[str]) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
