@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest import short_words
-from textfs_cli.ingest.baskets import read_baskets
+from textfs_cli.ingest.tables import short_words
+from textfs_cli.ingest.tables.baskets import read_baskets
 
 SHOPPING = [["milk", "bread"], ["milk"], ["bread", "egg", "milk"]]
 

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest.exports import is_export, parse_export
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.tables import read_records, to_document
+from textfs_cli.ingest.tables.exports import is_export, parse_export
+from textfs_cli.ingest.tables.records import read_records, to_document
 
 ABSTRACT = "研究灌溉。\nAI 可以预测产量。"
 EXPORTS = {

@@ -6,7 +6,7 @@ import pytest
 from workbooks import xlsx
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest.grid import read_columns, read_grid
+from textfs_cli.ingest.tables.grid import read_columns, read_grid
 from textfs_cli.store.csv_files import write_csv
 
 ROWS = [["编号", "词"], ["007", "小麦,产量"], ["null", "nan"]]

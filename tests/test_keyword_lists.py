@@ -1,7 +1,7 @@
 import pytest
 
-from textfs_cli.ingest.keyword_lists import split_keywords
-from textfs_cli.ingest.structure import parse_paper
+from textfs_cli.ingest.paper.keyword_lists import split_keywords
+from textfs_cli.ingest.paper.structure import parse_paper
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from helpers import write_files
 from pdf_files import PICTURE, Text, column, make_pdf
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest import pdf
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.pdf import reader as pdf
 
 TITLE = Text(150, 150, "灌溉对小麦产量的影响", 18)
 FRONT = [TITLE, *column(60, 200, ["摘　要：研究灌溉制度对冬小麦产量的影响。", "关 键 词：小麦；灌溉"])]

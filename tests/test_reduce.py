@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from textfs_cli.features import reduct as module
 from textfs_cli.features.class_correlation import correlation, frequencies, rank_by_correlation
 from textfs_cli.features.reduct import reduct
-from textfs_cli.ingest.arff import read_arff
+from textfs_cli.ingest.tables.arff import read_arff
 from textfs_cli.steps.loading import load_corpus
 from textfs_cli.text.counting import count_terms
 from textfs_cli.text.lexicon import entry_keys

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from textfs_cli.core.document import Document
-from textfs_cli.ingest.structure import parse_paper
+from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.text.normalise import normalise
 
 ABSTRACT = "在三个地点研究了灌溉时间对小麦产量的影响，发现拔节期灌溉的效果最好，灌浆期次之，越冬期最差。"

@@ -5,9 +5,9 @@ from helpers import write_files
 from workbooks import xlsx
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest.metadata import read_metadata
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.tables import is_corpus_table, read_records, to_document
+from textfs_cli.ingest.tables.metadata import read_metadata
+from textfs_cli.ingest.tables.records import is_corpus_table, read_records, to_document
 
 PAPER = {
     "id": "007",

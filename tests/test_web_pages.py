@@ -2,7 +2,7 @@ import pytest
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.web_pages import read_html
+from textfs_cli.ingest.web.reader import read_html
 
 ARTICLE = "土壤水分是限制旱地冬小麦产量的主要因素，合理灌溉能够明显提高水分利用效率。"
 LINKS = '<a href="a">体育</a> <a href="b">娱乐</a>'

@@ -5,8 +5,9 @@ import docx
 import pytest
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest import limits, word
+from textfs_cli.ingest import limits
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.word import reader as word
 
 TRANSITIONAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"

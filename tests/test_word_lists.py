@@ -1,7 +1,7 @@
 import pytest
 from workbooks import xlsx
 
-from textfs_cli.ingest.word_lists import read_synonyms, read_user_dict, read_word_list
+from textfs_cli.ingest.tables.word_lists import read_synonyms, read_user_dict, read_word_list
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import html
 import re
 from itertools import pairwise
 
-from textfs_cli.ingest.front_matter import has_prose
-from textfs_cli.ingest.labels import cut_blocks
-from textfs_cli.ingest.mastheads import is_masthead
+from textfs_cli.ingest.paper.front_matter import has_prose
+from textfs_cli.ingest.paper.labels import cut_blocks
+from textfs_cli.ingest.paper.mastheads import is_masthead
 
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+) *\n(?=[\w-]+ *[:：=]|#)(.{0,20000}?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.DOTALL

@@ -5,13 +5,13 @@ import re
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.decoding import decode
-from textfs_cli.ingest.keyword_lists import split_keywords
-from textfs_cli.ingest.mail import split_header
 from textfs_cli.ingest.markdown import split_front_matter, strip_markup
-from textfs_cli.ingest.mastheads import find_year
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.paper.keyword_lists import split_keywords
+from textfs_cli.ingest.paper.mail import split_header
+from textfs_cli.ingest.paper.mastheads import find_year
+from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.ingest.signatures import refuse_other_kinds
-from textfs_cli.ingest.structure import parse_paper
 from textfs_cli.text.normalise import normalise, unwrap
 
 _SAMPLE = 1000  # characters

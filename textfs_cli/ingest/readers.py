@@ -4,19 +4,19 @@ from importlib import import_module
 
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest.exports import is_export
 from textfs_cli.ingest.folders import Source
 from textfs_cli.ingest.limits import MAX_FILE_BYTES, MIB
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.tables import EXPORT_SUFFIXES, GRID_SUFFIXES, JSON_SUFFIXES
+from textfs_cli.ingest.tables.exports import is_export
+from textfs_cli.ingest.tables.records import EXPORT_SUFFIXES, GRID_SUFFIXES, JSON_SUFFIXES
 
 # By name, so that a folder of text files never pays for importing the PDF and Word libraries.
 _READERS = {
     **dict.fromkeys((".txt", ".text", ""), "plain.read_text"),
     **dict.fromkeys((".md", ".markdown"), "plain.read_markdown"),
-    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "web_pages.read_html"),
-    ".pdf": "pdf.read_pdf",
-    ".docx": "word.read_docx",
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "web.reader.read_html"),
+    ".pdf": "pdf.reader.read_pdf",
+    ".docx": "word.reader.read_docx",
 }
 TABLE_SUFFIXES = JSON_SUFFIXES + GRID_SUFFIXES + EXPORT_SUFFIXES
 
@@ -70,6 +70,6 @@ def read_document(data: bytes, suffix: str, options: ReadOptions) -> Document:
         raise InputError(
             f"{suffix} files are not read; use txt, md, pdf, docx, html, jsonl, csv, tsv or xlsx"
         )
-    module, function = _READERS[reader_suffix(suffix)].split(".")
+    module, function = _READERS[reader_suffix(suffix)].rsplit(".", 1)
     document: Document = getattr(import_module(f"textfs_cli.ingest.{module}"), function)(data, options)
     return document

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from textfs_cli.core.errors import InputError, OptionError, look_up
 from textfs_cli.core.messages import counted, log, track
-from textfs_cli.ingest.baskets import holds_baskets, read_baskets
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.tables.baskets import holds_baskets, read_baskets
 from textfs_cli.mining.baskets import Baskets
 from textfs_cli.mining.itemsets import KINDS, Itemsets, mine_itemsets
 from textfs_cli.mining.limit import LIMIT, TooLongError, TooManyError

@@ -34,7 +34,7 @@ class CorpusOptions:
 
     def tokeniser(self, inherited: Tokeniser | None = None) -> Tokeniser:
         """The settings given, with `inherited` ones wherever an option was left out."""
-        from textfs_cli.ingest.word_lists import read_synonyms, read_user_dict, read_word_list
+        from textfs_cli.ingest.tables.word_lists import read_synonyms, read_user_dict, read_word_list
 
         given: dict[str, Any] = {"segmenter": self.segmenter} if self.segmenter else {}
         if self.user_dict:

@@ -13,8 +13,8 @@ from textfs_cli.core.corpus import ALL_PARTS, Entry, Segmented
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
-from textfs_cli.ingest.metadata import read_metadata
-from textfs_cli.ingest.tables import parse_keywords, parse_year
+from textfs_cli.ingest.tables.metadata import read_metadata
+from textfs_cli.ingest.tables.records import parse_keywords, parse_year
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.text.batches import segment_batch
 from textfs_cli.text.normalise import normalise, unwrap

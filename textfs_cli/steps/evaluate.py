@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from textfs_cli.core.errors import OptionError, look_up
 from textfs_cli.core.messages import counted, log
-from textfs_cli.ingest.results import Assignments, Keywords, Predictions, read_result
+from textfs_cli.ingest.tables.results import Assignments, Keywords, Predictions, read_result
 from textfs_cli.metrics.assessment import Assessment, Comparison, compare_pairs
 from textfs_cli.metrics.classification import Scores
 from textfs_cli.metrics.clusters import cluster_scores

@@ -12,10 +12,10 @@ from textfs_cli.core.messages import counted, log
 from textfs_cli.core.parallel import Workers
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.features.counts import Counts, count
-from textfs_cli.ingest.grid import naming, read_grid
 from textfs_cli.ingest.own_outputs import is_own_output
-from textfs_cli.ingest.sheets import is_workbook
-from textfs_cli.ingest.word_lists import read_word_list
+from textfs_cli.ingest.tables.grid import naming, read_grid
+from textfs_cli.ingest.tables.sheets import is_workbook
+from textfs_cli.ingest.tables.word_lists import read_word_list
 from textfs_cli.store.provenance import Provenance, read_sidecar
 from textfs_cli.text.lexicon import entry_keys
 

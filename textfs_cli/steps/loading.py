@@ -14,8 +14,8 @@ from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.folders import Source, source, walk
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.readers import holds_records, may_be_document, read_bytes
-from textfs_cli.ingest.tables import read_records
-from textfs_cli.ingest.token_lines import token_records
+from textfs_cli.ingest.tables.records import read_records
+from textfs_cli.ingest.tables.token_lines import token_records
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.corrections import apply_metadata
 from textfs_cli.steps.reading import Found, Item, Reader, read_items

@@ -18,7 +18,7 @@ from textfs_cli.ingest.limits import MAX_SECONDS
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.own_outputs import is_own_output
 from textfs_cli.ingest.readers import RISKY_SUFFIXES, holds_records, read_bytes, read_document
-from textfs_cli.ingest.tables import Record, read_records, to_document
+from textfs_cli.ingest.tables.records import Record, read_records, to_document
 from textfs_cli.text.batches import Batch, catalogue, segment_batch
 from textfs_cli.text.normalise import normalise
 

@@ -10,8 +10,8 @@ import numpy as np
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.features.reduct import reduce_attributes, reduce_terms
-from textfs_cli.ingest.decision_tables import holds_decision_table, read_decision_table
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.tables.decision_tables import holds_decision_table, read_decision_table
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.feature_lists import FeatureFile, count_features, read_feature_files
 from textfs_cli.steps.loading import labelled, load_corpus

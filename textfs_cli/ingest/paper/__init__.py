@@ -1,0 +1,1 @@
+"""Dividing a paper's text into its parts."""

@@ -1,0 +1,1 @@
+"""PDF: glyphs to runs, lines, columns and paragraphs."""

@@ -1,0 +1,217 @@
+"""Lines to paragraphs, across columns and pages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from textfs_cli.ingest.paper.titles import CHINESE, FRONT_LABEL, STANDS_OUT, mark_heading
+from textfs_cli.ingest.pdf.lines import Line
+
+SENTENCE_END = re.compile(r"[。.!?！？][”\")）]?$")
+FIELD = re.compile(r"\W?(?:中图分类号|文献标[识志]码|文章编号|DOI\b|©|参\s*考\s*文\s*献\W*$)", re.IGNORECASE)
+NUMBERED = re.compile(
+    r"\[\d+\]|[(（]?\d\d?[)）]|\d\d?(?:\.\d\d?)*[.、]?(?:\s|[\u4e00-\u9fff]|[A-Z][a-z]{2})"
+    r"|[一二三四五六七八九十]+、|第.{1,3}[章节]|[IVX]+\."
+)
+HEADING = re.compile(r"(?:\d(?:\.\d+)+\s|\d(?:\.\d+)*\s*[\u4e00-\u9fff])[^,，。]*$")
+INTRODUCTION = re.compile(r"[引前绪]\s*[言论]|introduction", re.IGNORECASE)
+ABSTRACT_LABEL = re.compile(r"\W*(?:.{0,2}[摘提]\s*要|a ?b ?s ?t ?r ?a ?c ?t)", re.IGNORECASE)
+AFTER_ABSTRACT = re.compile(
+    r"\W*(?:关\s*键\s*[词字]|(?:additional )?key\s*words|(?:[1I]\W*)?introduction$)", re.IGNORECASE
+)
+FORM_LINE = re.compile(r"[\u4e00-\u9fff\s]{2,8}[:：][^，。]*$")  # as on the cover of a thesis
+CAPTION = re.compile(r"(?:[图表]|Fig(?:ure|\.)|Tab(?:le|\.)) ?\d")
+KEYWORDS_LABEL = re.compile(r"\W?(?:key\s*words?|关\s*键\s*[词字])\s*[:：]?", re.IGNORECASE)
+COPYRIGHT = re.compile(
+    r"(?:(?:Crown )?Copyright )?(?:©|^\S?) ?(?:19|20)\d\d (?:Published by .*|.{0,70}rights reserved.*|IEEE$)"
+    r"|^This work (?:is|was) supported by.*"
+)
+OPERATOR = re.compile("[=≤≥<>∑∈⁄ð]")
+PROSE = re.compile(r"[、。\u3400-\u9fff]|\b[A-Za-z][a-z]{3}|[A-Z]{5}")
+WORD = re.compile("[a-z]+(?:-[a-z]+)*")
+
+
+@dataclass(slots=True)
+class _Placed:
+    """A line, and how it stands in its column."""
+
+    text: str
+    size: float
+    indented: bool
+    full: bool  # It reaches the right margin, so its paragraph may go on.
+    spaced: bool  # White space stands above it.
+    opens_column: bool
+
+
+def build_paragraphs(columns: list[list[Line]], body_size: float) -> list[str]:
+    """Each paragraph's text, with the headings marked that only their type size shows."""
+    words = set(WORD.findall(" ".join(line.text for column in columns for line in column).lower()))
+    paragraphs = [
+        (join_lines([line.text for line in lines], words), lines[0].size) for lines in _group(columns)
+    ]
+    texts = [text for text, _ in paragraphs]
+    start = next((number for number, text in enumerate(texts) if INTRODUCTION.fullmatch(text)), None)
+    if start is not None and (heading_size := paragraphs[start][1]) > STANDS_OUT * body_size:
+        texts[start:] = [
+            mark_heading(text) if abs(size - heading_size) < 0.1 else text
+            for text, size in paragraphs[start:]
+        ]
+    return texts
+
+
+def label_abstract(paragraphs: list[str]) -> list[str]:
+    """Where no label is printed, the abstract is the first prose, with keywords or section 1 just after."""
+    for number, text in enumerate(paragraphs[:30]):
+        if FRONT_LABEL.match(text) or AFTER_ABSTRACT.match(text):
+            break
+        if len(text.encode()) > 300 and SENTENCE_END.search(text):
+            labelled = any(map(ABSTRACT_LABEL.match, paragraphs[number:]))
+            if not labelled and any(map(AFTER_ABSTRACT.match, paragraphs[number + 1 : number + 4])):
+                return [*paragraphs[:number], f"Abstract: {text}", *paragraphs[number + 1 :]]
+            break
+    return paragraphs
+
+
+def _group(columns: list[list[Line]]) -> list[list[_Placed]]:
+    paragraphs: list[list[_Placed]] = []
+    interrupted: list[_Placed] = []
+    for column in columns:
+        for line in _place(_join_keyword_column(column)):
+            if _is_debris(line.text):
+                continue
+            if (
+                paragraphs
+                and _continues(paragraphs[-1][-1], line)
+                and not _ends_keywords(paragraphs[-1], line)
+            ):
+                paragraphs[-1].append(line)
+            elif interrupted and line.full and _continues(interrupted[-1], line, after_figure=True):
+                interrupted.append(line)
+                paragraphs.append(interrupted[:])
+                interrupted.clear()
+            else:
+                # A figure or table in smaller type may stand in the middle of a sentence.
+                last = paragraphs[-1] if paragraphs else []
+                if len(last) > 1 and last[-1].full and line.size < 0.93 * last[-1].size and not interrupted:
+                    interrupted = [] if SENTENCE_END.search(last[-1].text) else last
+                elif interrupted and line.size >= 0.93 * interrupted[-1].size:
+                    interrupted = []
+                paragraphs.append([line])
+    return [lines for lines in paragraphs if lines]
+
+
+def _is_debris(text: str) -> bool:
+    """A piece of a formula, or a publisher's notice."""
+    if COPYRIGHT.match(text):
+        return True
+    return not PROSE.search(text) and bool(OPERATOR.search(text) or not any(map(str.isalnum, text)))
+
+
+def _join_keyword_column(column: list[Line]) -> list[Line]:
+    """Some publishers print a keyword a line, with nothing else between them."""
+    for start, label in enumerate(column):
+        if not KEYWORDS_LABEL.fullmatch(label.text):
+            continue
+        entries: list[str] = []
+        for above, line in pairwise(column[start:]):
+            opens_next = (
+                INTRODUCTION.search(line.text) or FRONT_LABEL.match(line.text) or FIELD.match(line.text)
+            )
+            if opens_next or line.y - above.y > (1.9 if entries else 3) * label.size:
+                break
+            entries.append(line.text)
+        if len(entries) > 1 and not any(re.search("[;；,，·、。]|.{61}", entry) for entry in entries):
+            capitalised = entries[0][0].isupper()
+            listed = "".join((" " if capitalised and entry.islower() else "; ") + entry for entry in entries)
+            joined = label._replace(text=f"{label.text.rstrip(':： ')}: {listed[2:]}")
+            return [*column[:start], joined, *column[start + 1 + len(entries) :]]
+    return column
+
+
+def _place(column: list[Line]) -> Iterator[_Placed]:
+    width = max(line.right for line in column) - min(line.left for line in column)
+    for number, line in enumerate(column):
+        em = line.size
+        # An abstract has margins of its own, so measure against the lines nearby in the same size.
+        nearby = [other for other in column[max(number - 3, 0) : number + 4] if _same_size(other.size, em)]
+        above = column[number - 1] if number else None
+        below = column[number + 1] if number + 1 < len(column) else None
+        room = max(other.right for other in nearby) - line.right
+        # Ragged text leaves room for the word that did not fit. Where Chinese breaks is less regular.
+        next_word = len(re.split("[^!-~]", below.text, maxsplit=1)[0]) if below else 0
+        slack = 0.55 * next_word + (3.2 if CHINESE.match(line.text[-1]) and width > 15 * em else 1.6)
+        pitches = [b.y - a.y for a, b in pairwise(nearby) if b.y - a.y > 0.9 * em]
+        margin = min(other.left for other in (above, below, line) if other)
+        yield _Placed(
+            line.text,
+            em,
+            indented=line.left - margin > 0.7 * em,
+            full=room < slack * em and line.right - line.left > 0.55 * width,
+            spaced=above is not None and line.y - above.y > 1.35 * min([2.2 * em, *pitches]),
+            opens_column=above is None,
+        )
+
+
+def _same_size(one: float, other: float) -> bool:
+    return abs(one - other) < 0.15 * max(one, other)
+
+
+def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool:
+    if (
+        not last.full
+        or not _same_size(last.size, line.size)
+        or FRONT_LABEL.match(line.text)
+        or FIELD.match(line.text)
+    ):
+        return False
+    if FORM_LINE.match(last.text) and FORM_LINE.match(line.text):
+        return False
+    if after_figure:
+        return not line.indented and line.size > 0.97 * last.size and not CAPTION.match(line.text)
+    if line.spaced or (line.opens_column and CAPTION.match(line.text) and not line.full):
+        return False
+    if NUMBERED.match(line.text) and not line.full and not re.search("[。,，;；]|[a-z]\\.$", line.text):
+        return False
+    if SENTENCE_END.search(last.text):
+        return (
+            not line.indented
+            and not NUMBERED.match(line.text)
+            and (line.full or bool(SENTENCE_END.search(line.text)))
+        )
+    if HEADING.match(last.text):
+        return not line.indented and not NUMBERED.match(line.text)
+    # In the middle of a sentence, an indent is a hanging one.
+    return not (line.indented and line.opens_column)
+
+
+def _ends_keywords(paragraph: list[_Placed], line: _Placed) -> bool:
+    """Whether a line is prose or a heading, below a list of keywords that reaches the margin by chance."""
+    if not KEYWORDS_LABEL.match(paragraph[0].text):
+        return False
+    is_list = re.search("[;；·\u3000]", line.text) or line.text.count(",") > 1
+    return bool(
+        re.search("。.", line.text)
+        or INTRODUCTION.fullmatch(line.text)
+        or (line.full and not is_list and len(line.text) > 15)
+    )
+
+
+def join_lines(lines: list[str], words: set[str]) -> str:
+    """Join wrapped lines. A hyphen at the end of one stays if the paper's other `words` say that it should.
+
+    >>> join_lines(["the flow equa-", "tions of a large-", "scale", "grid 的", "解"], {"large-scale"})
+    'the flow equations of a large-scale grid 的解'
+    """
+    pieces = lines[:1]
+    for line in lines[1:]:
+        last = pieces[-1]
+        if (head := re.search("([A-Za-z]+)-$", last[-40:])) and (tail := re.match("[a-z]+|[A-Z]+$", line)):
+            before, after = head[1].lower(), tail[0].lower()
+            compound = f"{before}-{after}" in words or (before + after not in words and head[1].isupper())
+            if not compound:
+                pieces[-1] = last[:-1]
+        elif last[-1] != "-" and max(last[-1], line[0]) < "\u2e80":
+            pieces.append(" ")
+        pieces.append(line)
+    return "".join(pieces)

@@ -1,0 +1,179 @@
+"""Files that hold a document a record: JSON Lines, spreadsheets and catalogue exports."""
+
+import ast
+import html
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from textfs_cli.core.document import Document
+from textfs_cli.core.errors import InputError
+from textfs_cli.core.messages import log
+from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.paper.keyword_lists import split_keywords
+from textfs_cli.ingest.paper.structure import parse_paper
+from textfs_cli.ingest.tables.columns import TEXT_FIELDS, candidate_columns, check_chosen, find_columns
+from textfs_cli.ingest.tables.exports import parse_export
+from textfs_cli.ingest.tables.grid import (
+    MissingHeaderError,
+    Section,
+    describe_columns,
+    has_header,
+    read_sections,
+)
+from textfs_cli.ingest.tables.json_tables import json_sections
+from textfs_cli.ingest.tables.sheets import Row
+from textfs_cli.text.normalise import normalise, unwrap
+
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+GRID_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
+# A .txt is an export too if `exports.is_export` says so.
+EXPORT_SUFFIXES = (".net", ".enw", ".ris", ".ciw")
+
+_SENTENCES = re.compile(r"。|[a-z]{4}\. [A-Z][a-z]* [a-z]")
+_WANFANG_SEPARATOR = re.compile(r"(?<=[^\d\s])%(?=\w)")
+# Only tags that catalogues leave in, so that "p<0.05 and n>30" stays. (#br) is CNKI's line break.
+_ATTRIBUTES = r"""(?: [\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))* ?/?>"""
+_LINE_TAG = re.compile(rf"\(#br\)|</?(?:br|p|div|jats:p){_ATTRIBUTES}", re.IGNORECASE)
+_INLINE_TAG = re.compile(rf"</?(?:su[bp]|inf|[abiu]|em|strong|span|font|italic){_ATTRIBUTES}", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+# Catalogues leave the label in, and CNKI marks an abstract taken from a paper's opening with <正>.
+_ABSTRACT_LABEL = re.compile(
+    r"\A\s*(?:(?:abstract|摘 ?要) ?[:：\n]|[【\[]摘 ?要[】\]][:：]?|<正>)", re.IGNORECASE
+)
+
+
+@dataclass(slots=True)
+class Record:
+    """One document's fields as the file has them. `row` counts the file's records from 1."""
+
+    id: str = ""
+    label: str = ""
+    year: str = ""
+    title: str = ""
+    abstract: str = ""
+    keywords: str = ""
+    text: str = ""
+    row: int = 0
+
+
+def read_records(data: bytes, suffix: str, options: ReadOptions) -> list[Record]:
+    """Every record, even one with no text, which `to_document` refuses so that it alone is skipped."""
+    return [Record(**fields, row=row) for row, fields in enumerate(_read_fields(data, suffix, options), 1)]
+
+
+def is_corpus_table(data: bytes, suffix: str, options: ReadOptions) -> bool:
+    """Whether the file has a title, abstract or text column."""
+    score = partial(_header_score, chosen=options.columns)
+    if suffix.lower() in JSON_SUFFIXES:
+        return any(score(section.header) for section in json_sections(decode(data, options.encoding)))
+    return bool(_export_records(data, suffix, options)) or has_header(data, suffix, options.encoding, score)
+
+
+def to_document(record: Record, options: ReadOptions) -> Document:
+    """Normalise a record and find the structure of its text. Its own columns win over what that finds."""
+    title = unwrap(_clean(record.title), options.keep_spaces).replace("\n", " ").strip()
+    abstract = _ABSTRACT_LABEL.sub("", _clean(record.abstract))
+    abstract = unwrap(abstract, options.keep_spaces).strip()
+    keywords = parse_keywords(record.keywords)
+    text = _clean(record.text)
+    if not (title or abstract or keywords or text.strip()):
+        raise InputError("the record has no title, abstract, keywords or text")
+    document = parse_paper(text, title=title, keep_spaces=options.keep_spaces) if text.strip() else Document()
+    document.id, document.label = record.id, record.label
+    document.year = parse_year(record.year) or document.year
+    document.title = title or document.title
+    document.keywords = tuple(dict.fromkeys((*keywords, *document.keywords)))
+    if abstract:
+        if document.abstract not in abstract:
+            document.body = f"{document.abstract}\n{document.body}".strip()
+        document.abstract = abstract
+    return document
+
+
+def parse_keywords(cell: str) -> tuple[str, ...]:
+    """Split a typed list, one with a keyword a line, or one that JSON or Python wrote.
+
+    >>> parse_keywords("['random forest', '小麦']"), parse_keywords("小麦\\n产量")
+    (('random forest', '小麦'), ('小麦', '产量'))
+    """
+    if cell.startswith("[") and cell.endswith("]"):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            cell = "\n".join(map(str, ast.literal_eval(cell)))
+    return split_keywords(";".join(_WANFANG_SEPARATOR.sub(";", _clean(cell)).splitlines()))
+
+
+def parse_year(cell: str) -> str:
+    """
+    >>> [parse_year(cell) for cell in ("2019.0", "２０１９年", "21/12/2019 15:17", "20191221", "n.d.")]
+    ['2019', '2019', '2019', '2019', '']
+    """
+    year = re.search(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:\d\d|\d{4})?(?!\d)", normalise(cell))
+    return year[1] if year else ""
+
+
+def _clean(cell: str) -> str:
+    """Normalise a cell, without the markup left in it.
+
+    >>> _clean("CO<sub>2</sub> &amp; R&D, p<0.05, n>30")
+    'CO2 & R&D, p<0.05, n>30'
+    """
+    cell = _INLINE_TAG.sub("", _LINE_TAG.sub("\n", cell))
+    return normalise(_ENTITY.sub(lambda entity: html.unescape(entity[0]), cell))
+
+
+def _header_score(row: Row, chosen: Mapping[str, str]) -> int:
+    fields = candidate_columns(row, chosen)
+    return 0 if fields.keys().isdisjoint(TEXT_FIELDS) else len(fields)
+
+
+def _export_records(data: bytes, suffix: str, options: ReadOptions) -> list[dict[str, str]]:
+    is_table = suffix.lower() in JSON_SUFFIXES + GRID_SUFFIXES
+    return [] if is_table else parse_export(decode(data, options.encoding))
+
+
+def _read_fields(data: bytes, suffix: str, options: ReadOptions) -> Iterable[dict[str, str]]:
+    score = partial(_header_score, chosen=options.columns)
+    if records := _export_records(data, suffix, options):
+        return records
+    if suffix.lower() in EXPORT_SUFFIXES:
+        raise InputError(
+            "not a RefWorks, NoteExpress, EndNote or RIS export; export it again as one of those"
+        )
+    try:
+        if suffix.lower() in JSON_SUFFIXES:
+            sections = list(json_sections(decode(data, options.encoding)))
+        else:
+            sections = read_sections(data, suffix, options.encoding, score)
+        names = list(dict.fromkeys(name for section in sections for name in section.header))
+        if not score(names):
+            raise MissingHeaderError(describe_columns(names))
+    except MissingHeaderError as error:
+        raise InputError(
+            f"no title, abstract or text column; name one with --column FIELD=HEADER ({error.found})"
+        ) from None
+    check_chosen(options.columns, names)
+    _warn_of_unread_text(sections[0], options.columns)
+    return _by_field(sections, options.columns)
+
+
+def _warn_of_unread_text(section: Section, chosen: Mapping[str, str]) -> None:
+    """A table that gives only titles may well have its text under a name that we do not know."""
+    columns = find_columns(section.header, chosen)
+    if "text" in columns or "abstract" in columns:
+        return
+    sample = section.rows[:20]
+    for index, name in enumerate(section.header):
+        with_sentences = sum(bool(_SENTENCES.search(row[index])) for row in sample)
+        if index not in columns.values() and 2 * with_sentences > len(sample):
+            log.warning("column %r looks like text but is not read; add --column text=%s", name, name)
+
+
+def _by_field(sections: Iterable[Section], chosen: Mapping[str, str]) -> Iterator[dict[str, str]]:
+    for header, rows in sections:
+        columns = find_columns(header, chosen).items()
+        for row in rows:
+            yield {field: row[index] for field, index in columns}

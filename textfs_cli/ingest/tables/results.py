@@ -1,0 +1,126 @@
+"""What `evaluate` scores: predictions, cluster assignments and extracted keywords."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from textfs_cli.core.errors import InputError
+from textfs_cli.core.messages import counted, log
+from textfs_cli.ingest.tables.grid import describe_columns, naming, read_columns
+from textfs_cli.metrics.assessment import Answer
+from textfs_cli.store.provenance import read_sidecar
+
+_FLAGS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
+    ("", "0", "0.0", "false", "no"), False
+)
+_KINDS = (("label", "predicted"), ("label", "cluster"), ("doc", "rank", "term"))
+_HOW = "give predictions (doc,label,predicted), assignments (doc,label,cluster) or a folder from extract"
+
+
+class Predictions(NamedTuple):
+    answers: list[Answer]
+    unlabelled: int
+
+
+class Assignments(NamedTuple):
+    labels: list[str]
+    clusters: list[str]
+    unlabelled: int
+
+
+class Keywords(NamedTuple):
+    """The lists of the papers that have author keywords; `unlabelled` counts the other papers."""
+
+    ranked: list[list[str]]
+    authors: list[list[str]]
+    unlabelled: int
+    top: int | None
+
+
+def read_result(path: Path, encoding: str | None = None) -> Predictions | Assignments | Keywords:
+    """Read a file by its columns, or a folder by the files in it."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist; check the path")
+    if path.is_dir():
+        held = [path / name for name in ("keywords.csv", "assignments.csv") if (path / name).exists()]
+        if len(held) == 2:
+            raise InputError(f"{path} holds both keywords.csv and assignments.csv; name the one to score")
+        if not held:
+            raise InputError(f"{path} holds no keywords.csv or assignments.csv; {_HOW}")
+        path = held[0]
+    columns = _read_table(path, encoding)
+    if not {"predicted", "cluster"} & columns.keys():
+        return _keywords(path, columns, encoding)
+    labelled = [row for row, label in enumerate(columns["label"]) if label]
+    unlabelled = len(columns["label"]) - len(labelled)
+    if not labelled:
+        cause = "no true labels" if unlabelled else "no rows"
+        raise InputError(f"{path} has {cause}, so there is nothing to score; use a corpus with labels")
+    if unlabelled:
+        log.warning("%s: left out %s with no true label", path, counted(unlabelled, "row"))
+    if "predicted" in columns:
+        answers = answers_in(columns, path)
+        return Predictions([answers[row] for row in labelled], unlabelled)
+    labels, clusters = ([columns[name][row] for row in labelled] for name in ("label", "cluster"))
+    return Assignments(labels, clusters, unlabelled)
+
+
+def _read_table(path: Path, encoding: str | None) -> dict[str, list[str]]:
+    names = read_columns(path, ["label"], encoding).keys()
+    for required in _KINDS:
+        if names >= set(required):
+            columns = read_columns(path, required, encoding)  # again, to refuse one of these named twice
+            return {re.sub(r"[ -]", "_", name): cells for name, cells in columns.items()}
+    raise InputError(f"{path} has nothing to score ({describe_columns(names)}); {_HOW}")
+
+
+def answers_in(columns: dict[str, list[str]], path: Path) -> list[Answer]:
+    blank = [""] * len(columns["label"])
+    docs = [doc or f"row {number}" for number, doc in enumerate(columns.get("doc", blank), 1)]
+    groups = [original or doc for original, doc in zip(columns.get("copy_of", blank), docs, strict=True)]
+    flags = [flag.lower() for flag in columns.get("seen_in_training", blank)]
+    if unknown := set(flags).difference(_FLAGS):
+        raise InputError(f"{path}: seen_in_training holds {min(unknown)!r}; write 1 or 0")
+    return list(
+        map(Answer, docs, columns["label"], columns["predicted"], groups, map(_FLAGS.__getitem__, flags))
+    )
+
+
+def _keywords(path: Path, columns: dict[str, list[str]], encoding: str | None) -> Keywords:
+    provenance = read_sidecar(path.with_name("features.csv"))
+    options = provenance.options if provenance else {}
+    if "hide_keywords" not in options:
+        log.warning("%s: nothing beside it says that the author keywords were hidden from the method", path)
+    elif not options["hide_keywords"]:
+        raise InputError(
+            f"{path} was made with the author keywords in view, so its lists lead with the answers; "
+            "run extract again with --hide-keywords"
+        )
+    ranked: dict[str, list[str]] = {}
+    with naming(path):
+        ranks = list(map(_rank, columns["rank"]))
+    for row in sorted(range(len(ranks)), key=ranks.__getitem__):
+        ranked.setdefault(columns["doc"][row], []).append(columns["term"][row])
+
+    listing = path.with_name("documents.csv")
+    papers = read_columns(listing, ["doc", "status", "author_keywords"], encoding)
+    rows = zip(papers["doc"], papers["status"], papers["author_keywords"], strict=True)
+    read = {
+        doc: re.findall(r"[^;；\s][^;；]*", keywords) for doc, status, keywords in rows if status != "skipped"
+    }
+    if strangers := ranked.keys() - set(papers["doc"]):
+        raise InputError(f"{listing} lacks {min(strangers)}, which {path.name} has; run extract again")
+    scored = sorted(doc for doc, keywords in read.items() if keywords)
+    if not scored:
+        raise InputError(
+            f"{listing}: no paper has author keywords to score against; add some with --metadata"
+        )
+    lists = [ranked.get(doc, []) for doc in scored]
+    return Keywords(lists, [read[doc] for doc in scored], len(read) - len(scored), options.get("top"))
+
+
+def _rank(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        raise InputError(f"the rank {cell!r} is not a number; correct it") from None

@@ -1,0 +1,117 @@
+"""Word documents (.docx)."""
+
+import io
+import posixpath
+import re
+import zipfile
+import zlib
+from collections import Counter
+from xml.etree.ElementTree import Element, ParseError, fromstring
+
+from textfs_cli.core.document import Document
+from textfs_cli.core.errors import InputError
+from textfs_cli.ingest.limits import MAX_WORD_XML_BYTES, MIB, check_archive
+from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.paper.structure import parse_paper
+from textfs_cli.ingest.paper.titles import (
+    CONTENTS_HEADING,
+    Passage,
+    choose_title,
+    continues_title,
+    could_be_title,
+    is_chinese_paper,
+    mark_heading,
+    tidy_title,
+)
+from textfs_cli.ingest.signatures import refuse_other_kinds
+from textfs_cli.ingest.word.paragraphs import Paragraph, ParagraphReader
+from textfs_cli.text.normalise import normalise, unwrap
+
+COVER_PARAGRAPHS = 60
+CONTENTS_STYLES = ("toc ", "table of figures", "contents ", "目录")
+CONTENTS_ENTRY = re.compile(r"(?:(?:[.·…] ?){6}\W{0,3}|\t)[\dIVXivx]{1,4}\W?$")
+
+
+def read_docx(data: bytes, options: ReadOptions) -> Document:
+    paragraphs = [
+        paragraph._replace(text=text)
+        for paragraph in _read_paragraphs(data)
+        if (text := normalise(paragraph.text).strip())
+        and not paragraph.style.startswith(CONTENTS_STYLES)
+        and not CONTENTS_HEADING.fullmatch(text)
+        and not CONTENTS_ENTRY.search(text[-30:])
+    ]
+    if not paragraphs:
+        raise InputError("the document has no text; if its pages are pictures, run OCR on them")
+    title, end = _find_title(paragraphs)
+    title = unwrap(title, options.keep_spaces)
+    texts = [mark_heading(each.text) if each.opens_section else each.text for each in paragraphs[end:]]
+    return parse_paper("\n\n".join(texts), title=title, keep_spaces=options.keep_spaces)
+
+
+def _read_paragraphs(data: bytes) -> list[Paragraph]:
+    refuse_other_kinds(data, "zip")
+    check_archive(data)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            main = _related(archive, "").get("officeDocument", "")
+            if (body := _parse(archive, main).find("body")) is None:
+                raise InputError("not a Word document, whatever its suffix says; correct the suffix")
+            parts = _related(archive, main)
+            styles, numbering = (_parse(archive, parts.get(name, "")) for name in ("styles", "numbering"))
+        return list(ParagraphReader(styles, numbering).read(body))
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, ParseError, RuntimeError, ValueError) as error:
+        raise InputError(
+            "a damaged Word document; open it in Word, let it repair, and save it again"
+        ) from error
+
+
+def _related(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
+    """The parts that `part` refers to, by the last word of their type."""
+    folder, name = posixpath.split(part)
+    return {
+        posixpath.basename(link.get("Type", "")): posixpath.join(folder, link.get("Target", "")).lstrip("/")
+        for link in _parse(archive, posixpath.join(folder, "_rels", f"{name}.rels"))
+    }
+
+
+def _parse(archive: zipfile.ZipFile, part: str) -> Element:
+    """A part's XML, empty if it is absent. Namespaces are removed, since strict documents have other ones."""
+    if part not in archive.namelist():
+        return Element("absent")
+    if archive.getinfo(part).file_size > MAX_WORD_XML_BYTES:
+        raise InputError(f"its text unpacks past the limit of {MAX_WORD_XML_BYTES // MIB} MiB; split it")
+    root = fromstring(archive.read(part))
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+        if attributes := element.items():
+            element.attrib = {name.rpartition("}")[2]: value for name, value in attributes}
+    return root
+
+
+def _find_title(paragraphs: list[Paragraph]) -> tuple[str, int]:
+    """The title, or "" if nothing stands out, and where the text after it starts."""
+    sizes: Counter[float] = Counter()
+    for paragraph in paragraphs:
+        sizes[paragraph.size] += len(paragraph.text)
+    body_size = sizes.most_common(1)[0][0]
+
+    passages: list[Passage] = []
+    ends: list[int] = []
+    for number, (text, size, style, _) in enumerate(paragraphs[:COVER_PARAGRAPHS]):
+        if style == "title" and could_be_title(text):
+            size = 2 * max(sizes)
+        passage = Passage(_one_line(text), size)
+        if passages and style == paragraphs[number - 1].style and continues_title(passages[-1], passage):
+            passage = Passage(_one_line(f"{passages.pop().text}\n{text}"), size)
+            ends.pop()
+        passages.append(passage)
+        ends.append(number + 1)
+    chosen = choose_title(passages, body_size, is_chinese_paper("".join(each.text for each in paragraphs)))
+    return ("", 0) if chosen is None else (tidy_title(passages[chosen].text), ends[chosen])
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"(?<=[!-~]) *\n\s*(?=[!-~])", " ", text).replace("\n", "")
