@@ -11,7 +11,12 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.core.parallel import Workers, dying_after
 
 
-def test_an_item_that_crashes_or_hangs_costs_only_itself():
+@pytest.fixture(params=[1, 2], ids=["forked", "started afresh"])
+def either_start(request, monkeypatch):
+    monkeypatch.setattr("threading.active_count", lambda: request.param)
+
+
+def test_an_item_that_crashes_or_hangs_costs_only_itself(either_start):
     def work(item):
         if item == 2:
             os.abort()
@@ -47,7 +52,7 @@ def test_ctrl_c_stops_the_workers_and_leaves_no_output(tmp_path):
         "--segmenter=jieba",
     ]
     process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True)
-    while running_in_group(process.pid) < 4 and process.poll() is None:
+    while running_in_group(process.pid) < 3 and process.poll() is None:
         time.sleep(0.02)
     time.sleep(0.5)
     os.killpg(process.pid, signal.SIGINT)

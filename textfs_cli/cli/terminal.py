@@ -11,6 +11,7 @@ from textfs_cli.core.messages import log, show_progress_with
 def _bar(items: Iterable[Any], description: str, total: int) -> Iterable[Any]:
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # its thread would stop workers from being forked
     return tqdm(items, description, total, leave=False, delay=0.5)
 
 

@@ -4,7 +4,9 @@ import faulthandler
 import gc
 import os
 import signal
+import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
@@ -18,9 +20,6 @@ from textfs_cli.core.errors import InputError, OptionError
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-# Each worker has a core, so threads inside numerical libraries would only contend.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class _Pool(NamedTuple):
@@ -115,10 +114,15 @@ def _in_order(
 
 
 def _start_worker() -> None:
+    import numpy  # noqa: F401 (the limit below reaches only loaded libraries)
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)  # each worker has a core, so threads inside numpy would only contend
     # The parent alone answers Ctrl-C and reports crashes, without tracebacks.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     faulthandler.disable()
     gc.set_threshold(YOUNG_OBJECTS)
+    gc.freeze()  # or collecting would copy the pages shared with the parent
 
 
 @contextmanager
@@ -132,9 +136,15 @@ def _ignoring_ctrl_c() -> Iterator[None]:
 
 @contextmanager
 def _processes(count: int) -> Iterator[_Pool]:
+    from multiprocessing import get_context
+
     from loky import ProcessPoolExecutor
 
-    executor: Executor = ProcessPoolExecutor(count, initializer=_start_worker, env=_ONE_THREAD)
+    # A forked worker has its imports already, but forking is safe only on Linux and with one thread.
+    context = get_context("fork") if sys.platform == "linux" and threading.active_count() == 1 else None
+    # With psutil installed, loky replaces a worker that has grown, and calls that a leak.
+    warnings.filterwarnings("ignore", "A worker was restarted")
+    executor: Executor = ProcessPoolExecutor(count, context=context, initializer=_start_worker)
     try:
         with _ignoring_ctrl_c():
             executor.submit(int)  # starts the workers
