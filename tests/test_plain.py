@@ -105,3 +105,10 @@ def test_unclosed_markup_does_not_stall_a_pattern(unit):
 def test_a_converter_may_give_every_heading_the_same_level():
     source = "2019年 第20卷 第4期\n\n# 小麦产量研究\n\n某某\n\n" + TEXT.partition("\n")[2]
     assert markdown(re.sub(r"(?m)^(?=\d )", "# ", source)) == replace(PAPER, year="2019")
+
+
+@pytest.mark.parametrize("read", [read_text, read_markdown])
+def test_glyph_codes_from_a_pdf_converter_are_never_text(read):
+    assert read(TEXT.replace("田间", "田间(cid:88)").encode(), ReadOptions()) == PAPER
+    with pytest.raises(InputError, match="run OCR"):
+        read(b"(cid:4101)(cid:88) 1 (cid:2730)", ReadOptions())

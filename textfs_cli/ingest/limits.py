@@ -12,6 +12,7 @@ MAX_UNPACKED_BYTES = 1024 * MIB
 MAX_WORD_XML_BYTES = 128 * MIB  # Parsed XML takes ten to twenty times its size in memory.
 MAX_PAGES = 3000
 MAX_SECONDS = 300
+MAX_LOST_SHARE = 0.4  # Of the type, in fonts that do not say which characters they draw.
 
 
 def check_archive(data: bytes) -> None:

@@ -5,6 +5,7 @@ import re
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.limits import MAX_LOST_SHARE
 from textfs_cli.ingest.markdown import split_front_matter, strip_markup
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.paper.keyword_lists import split_keywords
@@ -17,6 +18,7 @@ from textfs_cli.text.normalise import normalise, unwrap
 _SAMPLE = 1000  # characters
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
 _MOST_UNPRINTABLE = 0.08  # random bytes have more; text with a few damaged ones has far less
+_UNMAPPED = re.compile(r"\(cid:\d+\)")
 
 
 def read_text(data: bytes, options: ReadOptions) -> Document:
@@ -59,7 +61,15 @@ def _read(data: bytes, options: ReadOptions) -> str:
         raise InputError(
             "not text in a known encoding; save it as UTF-8, or name its encoding with --encoding"
         )
-    text = normalise(text)
+    text = normalise(_without_unmapped(text) if "(cid:" in text else text)
     if not text or text.isspace():
         raise InputError("the file is empty; download or save it again")
+    return text
+
+
+def _without_unmapped(text: str) -> str:
+    """PDF converters write `(cid:88)` for a glyph whose character they do not know."""
+    text, lost = _UNMAPPED.subn("", text)
+    if lost > MAX_LOST_SHARE * (lost + len("".join(text.split()))):
+        raise InputError("its text is the (cid:N) codes of a PDF's unmapped fonts; run OCR on that PDF")
     return text

@@ -9,7 +9,7 @@ from playa.exceptions import PDFEncryptionError
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted
-from textfs_cli.ingest.limits import MAX_PAGES
+from textfs_cli.ingest.limits import MAX_LOST_SHARE, MAX_PAGES
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.ingest.paper.titles import (
@@ -39,7 +39,6 @@ from textfs_cli.text.normalise import unwrap
 # playa warns of every flaw that it works around, and a reader can do nothing about them.
 logging.getLogger("playa").setLevel(logging.CRITICAL)
 
-MAX_LOST_SHARE = 0.4
 STAMP_LENGTH = 8  # Databases print their name on scanned pages.
 END_MARK_WITHIN = 2**16  # Databases append their own records after it.
 OCR = "run OCR on it (for example with OCRmyPDF), or download another copy"
