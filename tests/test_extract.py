@@ -289,3 +289,20 @@ def test_the_input_is_never_overwritten(textfs):
     write_files("out", {"keywords.csv": "title,abstract\n小麦,产量\n"})
     assert "is an input" in textfs("extract", "out/keywords.csv", "-o", "out", code=2).stderr
     assert Path("out/documents.csv").read_bytes() == Path("before.csv").read_bytes()
+
+
+@pytest.mark.parametrize("options", [[], ["--metadata", "out/documents.csv"]])
+def test_edits_to_documents_csv_survive_the_next_run(textfs, options):
+    write_files("c", {"a.txt": "小麦产量"})
+    textfs("extract", "c", "-o", "out")
+    write_files("c", {"b.txt": "水稻灌溉"})
+    textfs("extract", "c", "-o", "out")
+    assert not list(Path("out").glob("*edited*"))
+
+    table, edits = Path("out/documents.csv"), []
+    for label in ("农业", "作物"):
+        edits.append(f"doc,label,备注\r\na.txt,{label},已读\r\n".encode("gbk"))
+        table.write_bytes(edits[-1])
+        assert "documents.edited-" in textfs("extract", "c", "-o", "out", *options).stderr
+    textfs("extract", "c", "-o", "out")
+    assert [path.read_bytes() for path in sorted(Path("out").glob("*edited*"))] == edits

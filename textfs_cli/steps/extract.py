@@ -1,24 +1,26 @@
 """`textfs extract`: a corpus to a folder of keywords, features and counts."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from textfs_cli.core.corpus import Corpus, Entry
-from textfs_cli.core.errors import InputError, OptionError
+from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.parallel import Workers
 from textfs_cli.features.four_layer import four_layer_features
 from textfs_cli.features.keywords import Keyword, extract_keywords
 from textfs_cli.features.literature import Pair, TermCount, count_keywords, count_pairs, term_names
-from textfs_cli.ingest.own_outputs import is_own_output
 from textfs_cli.report.extract_page import write_extract_page
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.loading import load_corpus
-from textfs_cli.store.atomic import is_stream, together
+from textfs_cli.steps.targets import check_folder
+from textfs_cli.store.atomic import draft_of, together
 from textfs_cli.store.csv_files import write_csv
-from textfs_cli.store.provenance import Provenance, write_fitted_csv
+from textfs_cli.store.edits import digest, keep_if_edited
+from textfs_cli.store.provenance import Provenance, read_sidecar, write_fitted_csv
 
 _FILES = ("keywords.csv", "documents.csv", "features.csv", "terms.csv", "cooccurrence.csv", "report.html")
 _KEYWORD_COLUMNS = ("doc", "label", "rank", "term", "score", "layer")
@@ -62,11 +64,16 @@ def extract(
     hide_keywords: bool = False,
     min_weight: int | None = None,
 ) -> Extraction:
-    _check_folder(folder, [source, *options.user_dict, *options.stop_words, *options.synonyms])
+    check_folder(folder, _FILES, [source, *options.user_dict, *options.stop_words, *options.synonyms])
     found = _analyse(load_corpus(source, options), top, hide_keywords, min_weight, options.workers)
-    provenance = Provenance.of(found.corpus, method="four-layer", top=top, hide_keywords=hide_keywords)
     with together():
-        write_csv(folder / "documents.csv", _DOCUMENT_COLUMNS, map(_document_row, found.listing))
+        documents = folder / "documents.csv"
+        write_csv(documents, _DOCUMENT_COLUMNS, map(_document_row, found.listing))
+        written = digest(draft_of(documents))
+        keep_if_edited(documents, _earlier_digest(folder) or written)
+        provenance = Provenance.of(
+            found.corpus, method="four-layer", top=top, hide_keywords=hide_keywords, documents_digest=written
+        )
         write_fitted_csv(folder / "features.csv", Feature._fields, found.features, provenance)
         write_csv(folder / "terms.csv", TermCount._fields, found.counts)
         write_csv(folder / "cooccurrence.csv", Pair._fields, found.pairs)
@@ -78,15 +85,12 @@ def extract(
     return found
 
 
-def _check_folder(folder: Path, inputs: list[Path]) -> None:
-    if is_stream(folder):
-        raise OptionError("extract writes several files; give -o a folder")
-    if folder.is_file():
-        raise InputError(f"cannot write into {folder}: it is a file; name a folder")
-    for target in (folder / name for name in _FILES):
-        is_read = any(target.resolve().is_relative_to(path.resolve()) for path in inputs)
-        if is_read and target.is_file() and not is_own_output(target.read_bytes()):
-            raise OptionError(f"{target} is an input, and extract would replace it; choose another folder")
+def _earlier_digest(folder: Path) -> str:
+    """That of documents.csv as the last run wrote it, if the folder still says."""
+    with suppress(InputError):
+        if earlier := read_sidecar(folder / "features.csv"):
+            return str(earlier.options.get("documents_digest"))
+    return ""
 
 
 def _analyse(

@@ -22,10 +22,11 @@ def _explained(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        cause = "a part of that path is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(
-            f"cannot write {path}: {cause}; close it if it is open, or choose another output"
-        ) from error
+        in_file = isinstance(error, FileExistsError | NotADirectoryError)
+        cause = "a part of that path is a file" if in_file else error.strerror
+        # Windows denies access to a file that Excel has open.
+        close = "close it if it is open, or " if isinstance(error, PermissionError) else ""
+        raise InputError(f"cannot write {path}: {cause}; {close}choose another output") from error
 
 
 @contextmanager
@@ -77,6 +78,11 @@ def output(path: Path) -> Iterator[BinaryIO]:
         with draft.open("wb") as file:
             staged[target] = draft
             yield file
+
+
+def draft_of(path: Path) -> Path:
+    """Where the bytes written for `path` wait until the `together` block ends."""
+    return (_staged.get() or {})[path.resolve()]
 
 
 def write_text(path: Path, text: str) -> None:
