@@ -123,3 +123,23 @@ def test_help_imports_no_numerical_library():
 def test_shell_completion(words, offered):
     env = {"_TEXTFS_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
     assert CliRunner().invoke(main, prog_name="textfs", env=env).output.split() == [offered]
+
+
+def test_method_names_are_taken_in_any_case(textfs):
+    upper, lower = (textfs("select", SAMPLE, "--method", name, "-o", "-").stdout for name in ("CHI", "chi"))
+    assert upper == lower != ""
+
+
+@pytest.mark.parametrize(
+    ("typed", "remedy"),
+    [("extract my papers -o out", '"quotes"'), ("extract papers -o out -q", "before the command")],
+)
+def test_a_slip_in_typing_gets_its_remedy(textfs, typed, remedy):
+    assert remedy in error(textfs(*typed.split(), code=2))
+
+
+@pytest.mark.parametrize("name", [name for name, typed in COMMANDS.items() if ".csv" in typed])
+def test_csv_is_never_written_under_a_workbook_name(textfs, name):
+    typed = [str(word).replace(".csv", ".xlsx") for word in arguments(name, SAMPLE)]
+    assert ".csv" in error(textfs(*typed, code=2))
+    assert not outputs()

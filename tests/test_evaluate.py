@@ -148,7 +148,7 @@ def test_bad_input_is_named_and_nothing_is_written(textfs, content, message):
 
 def test_bad_outputs_are_refused(textfs, scores):
     assert "is an input" in textfs("evaluate", "p.csv", "-o", "./p.csv", code=2).stderr
-    assert "--format" in textfs("evaluate", "p.csv", "-o", "s.xlsx", code=2).stderr
+    assert "--format" in textfs("evaluate", "p.csv", "-o", "s.pdf", code=2).stderr
 
 
 def extract_folder(**options):

@@ -29,6 +29,14 @@ COMMANDS = {
 }
 
 
+def _remedy(error: click.UsageError) -> str:
+    if error.message.startswith("Got unexpected extra argument"):
+        return 'too many arguments; put a path that has spaces in "quotes", and several files in one folder'
+    if isinstance(error, click.NoSuchOption) and error.option_name in ("-q", "--quiet"):
+        return f"write {error.option_name} before the command's name"
+    return ""
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -56,6 +64,10 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            if remedy := _remedy(error):
+                raise click.UsageError(remedy, error.ctx) from error
+            raise
         except OptionError as error:
             raise click.UsageError(str(error)) from error
         except InputError as error:
@@ -69,7 +81,14 @@ class Commands(click.Group):
             raise click.ClickException(f"{where}{error.strerror or error}; check the path") from error
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(
+    cls=Commands,
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "show_default": True,
+        "token_normalize_func": str.lower,  # papers write CHI and KNN
+    },
+)
 @click.version_option(__version__, prog_name="textfs")
 @click.option("-q", "--quiet", is_flag=True, help="Print no progress or summary, only warnings and errors.")
 def main(quiet: bool) -> None:

@@ -28,7 +28,7 @@ def _bodies(corpus: Corpus, workers: Workers | None) -> csr_array:
     bare = np.flatnonzero(np.diff(bodies.indptr) == 0)
     if not len(bare):
         return bodies
-    log.info("Took the other layers of %s with no body", counted(len(bare), "document"))
+    log.info("Found no body text in %s; mined the other layers instead", counted(len(bare), "document"))
     others = count_terms(corpus.subset(bare), _ALL_LAYERS, workers=workers).tocoo()
     return bodies + csr_array((others.data, (bare[others.row], others.col)), shape=bodies.shape)
 

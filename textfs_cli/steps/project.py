@@ -41,4 +41,4 @@ def project(
     earlier = [dict(file.provenance.documents) for file in files if file.provenance]
     write_projection(target, space, Origin(provenance, written, earlier))
     shape = f"{counted(space.weighting.term_count, 'term')} onto {counted(dims, 'dimension')}"
-    log.info("Wrote a %s projection of %s to %s", method, shape, target)
+    log.info("Wrote the %s projection of %s to %s", method, shape, target)

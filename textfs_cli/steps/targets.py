@@ -10,10 +10,12 @@ from textfs_cli.store.provenance import sidecar
 
 
 def refuse_overwriting(sources: Iterable[Path | None], targets: Iterable[Path | None]) -> None:
-    """Refuse a target that is an input, or a file of the user's own inside an input folder."""
+    """Refuse a target that is an input, a file of the user's own inside an input folder, or a workbook."""
     read = [source.resolve() for source in sources if source]
-    for target in targets:
-        if target and not is_stream(target) and any(_replaces(target.resolve(), source) for source in read):
+    for target in filter(None, targets):
+        if target.suffix.lower() in (".xlsx", ".xls"):
+            raise OptionError(f"{target}: textfs writes no workbooks; name a .csv file, which Excel opens")
+        if not is_stream(target) and any(_replaces(target.resolve(), source) for source in read):
             raise OptionError(f"{target} is an input, and would be overwritten; choose another output")
 
 
