@@ -306,3 +306,10 @@ def test_edits_to_documents_csv_survive_the_next_run(textfs, options):
         assert "documents.edited-" in textfs("extract", "c", "-o", "out", *options).stderr
     textfs("extract", "c", "-o", "out")
     assert [path.read_bytes() for path in sorted(Path("out").glob("*edited*"))] == edits
+
+
+def test_an_unedited_documents_csv_is_not_kept_when_its_digest_is_gone(textfs):
+    textfs("extract", SAMPLE, "-o", "out")
+    textfs("select", SAMPLE, "--method", "df", "-o", "out/features.csv")
+    textfs("extract", SAMPLE, "-o", "out")
+    assert not list(Path("out").glob("*edited*"))

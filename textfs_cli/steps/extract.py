@@ -89,7 +89,7 @@ def _earlier_digest(folder: Path) -> str:
     """That of documents.csv as the last run wrote it, if the folder still says."""
     with suppress(InputError):
         if earlier := read_sidecar(folder / "features.csv"):
-            return str(earlier.options.get("documents_digest"))
+            return str(earlier.options.get("documents_digest", ""))
     return ""
 
 
