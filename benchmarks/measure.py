@@ -21,6 +21,7 @@ class Measure(NamedTuple):
     seconds: float
     mebibytes: float
     finished: bool
+    printed: bytes = b""
 
 
 def _tree_bytes(root: psutil.Process) -> int:
@@ -34,9 +35,9 @@ def _tree_bytes(root: psutil.Process) -> int:
 
 
 def measure(command: Sequence[str], folder: Path, most_seconds: float) -> Measure:
-    with tempfile.TemporaryFile() as errors:
+    with tempfile.TemporaryFile() as errors, tempfile.TemporaryFile() as output:
         start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors)
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=errors)
         root, samples, ended = psutil.Process(process.pid), [0], threading.Event()
 
         def watch() -> None:
@@ -55,6 +56,8 @@ def measure(command: Sequence[str], folder: Path, most_seconds: float) -> Measur
         if process.returncode and seconds < most_seconds:
             errors.seek(0)
             raise SystemExit(f"{' '.join(command)} failed:\n{errors.read().decode(errors='replace')}")
+        output.seek(0)
+        printed = output.read()
     # The largest process's exact peak covers what sampling misses.
     largest = usage.ru_maxrss * (1 if psutil.MACOS else 1024)
-    return Measure(seconds, max(largest, *samples) / 2**20, not process.returncode)
+    return Measure(seconds, max(largest, *samples) / 2**20, not process.returncode, printed)

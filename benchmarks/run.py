@@ -1,6 +1,8 @@
 """Run textfs and its peers side by side as whole processes, and print a Markdown table of the ratios."""
 
 import argparse
+import compileall
+import json
 import re
 import shutil
 import sys
@@ -14,12 +16,18 @@ from measure import Measure, measure
 from races import COMPARE_CONFIG, RACES, Race
 
 # A command is repeated, in turns with its rival, until it has run this often or this long.
-_RUNS, _ENOUGH_SECONDS = 5, 25
+_RUNS, _ENOUGH_SECONDS = 5, 15
 
 
 def _cell(runs: list[Measure]) -> Measure:
-    seconds, mebibytes, finished = zip(*runs, strict=True)
+    seconds, mebibytes, finished, _ = zip(*runs, strict=True)
     return Measure(median(seconds), max(mebibytes), all(finished))
+
+
+def _one_clustering(result: Measure) -> Measure:
+    """The script clusters five times in each of two ways. Count only its reading and one run with LSA."""
+    each = {name: report["seconds"] for name, report in json.loads(result.printed).items()}
+    return result._replace(seconds=result.seconds - 5 * sum(each.values()) + each["lsa+kmeans"])
 
 
 def _row(name: str, ours: Measure, theirs: Measure | None = None) -> str:
@@ -54,7 +62,8 @@ def main() -> None:
         if program == "textfs":
             return measure([str(Path(sys.executable).with_name("textfs")), *rest], work, 1800)
         script = [str(arguments.peer_python.absolute()), "-B", str(arguments.peers.absolute() / program)]
-        return measure([*script, *rest], work, 30 if program == "itemsets.py" else 600)
+        result = measure([*script, *rest], work, 30 if program == "itemsets.py" else 600)
+        return _one_clustering(result) if program == "cluster.py" else result
 
     def race(entry: Race) -> list[Measure]:
         runs: dict[str, list[Measure]] = {command: [] for command in (entry.ours, entry.theirs) if command}
@@ -66,6 +75,7 @@ def main() -> None:
 
     corpora.unpack(arguments.data, work)
     (work / "grid.toml").write_text(COMPARE_CONFIG)
+    compileall.compile_dir(Path(__file__).parents[1] / "textfs_cli", quiet=1)  # as pip does on installing
     prepare = cache(run)
     print("| Work | textfs, s | MiB | Other, s | MiB | Times as fast | Memory ratio |")
     print("|---|--:|--:|--:|--:|--:|--:|")
