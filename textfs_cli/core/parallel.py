@@ -121,6 +121,7 @@ def _start_worker() -> None:
     # The parent alone answers Ctrl-C and reports crashes, without tracebacks.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     faulthandler.disable()
+    os.environ["PYTHONFAULTHANDLER"] = "0"  # or loky turns it on again
     gc.set_threshold(YOUNG_OBJECTS)
     gc.freeze()  # or collecting would copy the pages shared with the parent
 
