@@ -59,7 +59,7 @@ def read_top(text: str, title: str, *, is_paper: bool, chinese: bool, keep_space
         title = join_title(printed, keep_spaces)
     end = max(end, masthead)
     if is_paper:
-        year = year or _find_date(lines[end:])
+        year = year or read_masthead(lines[end:], is_paper=True, has_title=True)[1] or _find_date(lines[end:])
     elif title:
         start, end = end, end + _count_signatures(lines[end:])
         year = _find_date(lines[start:end])
