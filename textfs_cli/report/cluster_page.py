@@ -70,7 +70,7 @@ def write_cluster_page(path: Path, found: Clustered) -> None:
 def _caption(corpus: Corpus, row: int) -> tuple[str, str]:
     """A document's id and its title, or else its opening words."""
     entry = corpus.entries[row]
-    openings = (corpus.part(row, part)[:60] for part in PARTS)
+    openings = (corpus.part(row, part)[:60].tolist() for part in PARTS)
     title = entry.title or "".join(corpus.forms[form] for tokens in openings for form in tokens)
     return entry.id, shortened(one_line(title), 90)
 

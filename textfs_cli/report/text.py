@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
+from functools import cache
+from itertools import accumulate
 
 # Characters that XML forbids or a terminal would obey.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
@@ -19,7 +22,12 @@ def width(text: str) -> int:
     """
     if text.isascii():
         return len(text)
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
+    return sum(map(_character_width, text))
+
+
+@cache
+def _character_width(character: str) -> int:
+    return 0 if unicodedata.combining(character) else 1 + (unicodedata.east_asian_width(character) in "WF")
 
 
 def shortened(text: str, most: int) -> str:
@@ -27,9 +35,7 @@ def shortened(text: str, most: int) -> str:
     >>> shortened("特征选择方法", 9)
     '特征选择…'
     """
-    if width(text) <= most:
+    if 2 * len(text) <= most:
         return text
-    text = text[:most]
-    while width(text) >= most:
-        text = text[:-1]
-    return text + "…"
+    edges = list(accumulate(map(_character_width, text)))
+    return text if edges[-1] <= most else text[: bisect_left(edges, most)] + "…"

@@ -20,7 +20,7 @@ from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.corrections import apply_metadata
 from textfs_cli.steps.reading import Found, Item, Reader, read_items
 from textfs_cli.store.corpus_file import read_corpus, read_tokeniser
-from textfs_cli.store.provenance import read_sidecar
+from textfs_cli.store.provenance import read_sidecar, sidecar
 from textfs_cli.text.batches import Batch, pool_batches
 from textfs_cli.text.lexicon import with_terms
 
@@ -93,7 +93,8 @@ def load_segmented(
 
 
 def _holds_token_lines(path: Path, options: CorpusOptions) -> bool:
-    return path.is_file() and (options.kind == "tokens" or read_sidecar(path, "tokens") is not None)
+    is_ours = path.suffix.lower() == ".txt" and sidecar(path).exists()
+    return path.is_file() and (options.kind == "tokens" or (is_ours and bool(read_sidecar(path, "tokens"))))
 
 
 def _agree(stored: dict[Path, Tokeniser], options: CorpusOptions, inherited: Tokeniser | None) -> Tokeniser:

@@ -27,6 +27,8 @@ Item = Source | Record
 _BATCH_BYTES = 3_000_000
 # Less text than this is segmented before a worker could have started.
 _SMALL_BYTES = 6_000_000
+# Reading the odd copy of so short a file again costs less than comparing them all.
+_TINY_BYTES = 4_000
 
 
 class Found(NamedTuple):
@@ -103,7 +105,7 @@ def _size(item: Item) -> int:
 
 def _originals(items: Sequence[Item]) -> list[int]:
     """For each item, the first with the same bytes. Only files of the same size need to be compared."""
-    sizes = Counter(item.size for item in items if isinstance(item, Source))
+    sizes = Counter(item.size for item in items if isinstance(item, Source) and item.size > _TINY_BYTES)
     first: dict[tuple[str, bytes], int] = {}
     originals = list(range(len(items)))
     for number, item in enumerate(items):

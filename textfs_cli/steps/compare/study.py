@@ -104,7 +104,8 @@ def _without_duplicates(corpus: Corpus, elsewhere: set[str] | None = None) -> Co
     for row, entry in sorted(enumerate(corpus.entries), key=lambda item: (not item[1].label, item[1].id)):
         if labels[entry.fingerprint] < 2 and entry.fingerprint not in (elsewhere or ()):
             chosen.setdefault(entry.fingerprint, row)
-    log.info("Dropped %s from %s", counted(len(corpus) - len(chosen), "duplicate"), corpus.name)
+    if dropped := len(corpus) - len(chosen):
+        log.info("Dropped %s from %s", counted(dropped, "duplicate"), corpus.name)
     return corpus.subset(sorted(chosen.values()))
 
 
