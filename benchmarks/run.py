@@ -16,7 +16,7 @@ from measure import Measure, measure
 from races import COMPARE_CONFIG, RACES, Race
 
 # A command is repeated, in turns with its rival, until it has run this often or this long.
-_RUNS, _ENOUGH_SECONDS = 5, 15
+_RUNS, _ENOUGH_SECONDS = 5, 30
 
 
 def _cell(runs: list[Measure]) -> Measure:

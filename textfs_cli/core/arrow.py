@@ -9,17 +9,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 
-def terminated_array(strings: Sequence[str]) -> pa.Array:
-    """The strings, each with a NUL at its end: a join and a search, with no second copy to drop the NULs."""
-    joined = ("\0".join(strings) + "\0").encode()
+def terminated_array(joined: bytes) -> pa.Array:
+    """The UTF-8 strings that each end in a NUL. They keep it, which spares a copy of them all."""
     ends = np.flatnonzero(np.frombuffer(joined, np.uint8) == 0)
-    if len(ends) != len(strings):  # there are none, or one holds a NUL
-        return pa.array([string + "\0" for string in strings], pa.string())
-    offsets = np.zeros(len(strings) + 1, np.int32)
+    offsets = np.zeros(len(ends) + 1, np.int32)
     np.add(ends, 1, out=offsets[1:], casting="unsafe")
-    return pa.Array.from_buffers(
-        pa.string(), len(strings), [None, pa.py_buffer(offsets), pa.py_buffer(joined)]
-    )
+    return pa.Array.from_buffers(pa.string(), len(ends), [None, pa.py_buffer(offsets), pa.py_buffer(joined)])
 
 
 def without_terminators(array: pa.Array) -> pa.Array:
@@ -31,7 +26,8 @@ def string_array(strings: Sequence[str]) -> pa.Array:
     >>> string_array(["小麦", "", "a"]).to_pylist(), string_array([]).to_pylist()
     (['小麦', '', 'a'], [])
     """
-    return without_terminators(terminated_array(strings)) if strings else pa.nulls(0, pa.string())
+    array = without_terminators(terminated_array("\0".join([*strings, ""]).encode()))
+    return array if len(array) == len(strings) else pa.array(strings, pa.string())  # one holds a NUL
 
 
 def number_array(values: NDArray[Any]) -> pa.Array:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -50,19 +50,14 @@ class Reader:
     token_lines: bool = False
 
     def __call__(self, task: list[Item]) -> Result:
-        found: list[list[Found]] = [[] for _ in task]
-
-        def documents() -> Iterator[Document]:
-            for item, listed in zip(task, found, strict=True):
-                for record, outcome in self._read(item):
-                    listed.append(
-                        Found(outcome if isinstance(outcome, Entry) else catalogue(outcome), record)
-                    )
-                    if isinstance(outcome, Document):
-                        yield outcome
-
-        batch = segment_batch(documents(), self.tokeniser)
-        return found, batch
+        # All reading, then all cutting: taking turns would push the dictionary out of the processor's cache.
+        outcomes = [self._read(item) for item in task]
+        found = [
+            [Found(read if isinstance(read, Entry) else catalogue(read), record) for record, read in records]
+            for records in outcomes
+        ]
+        documents = [read for records in outcomes for _, read in records if isinstance(read, Document)]
+        return found, segment_batch(documents, self.tokeniser)
 
     def died(self, task: list[Item]) -> Result:
         reason = f"its reader crashed or ran past {MAX_SECONDS} seconds; open it and save it again"

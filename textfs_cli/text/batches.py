@@ -36,22 +36,23 @@ def catalogue(document: Document) -> Entry:
 def segment_batch(documents: Iterable[Document], tokeniser: Tokeniser) -> Batch:
     cut = segmenter(tokeniser.segmenter, tokeniser.user_dict)
     lengths: list[int] = []
-    arrays: list[pa.Array] = []
-    tokens: list[str] = []
+    joined: list[bytes] = []
+
+    def add(text: str) -> int:
+        # Joined and freed at once, while the strings are still in the processor's cache.
+        tokens = cut(text)
+        tokens.append("\n\0")
+        joined.append("\0".join(tokens).encode())
+        return len(tokens)
+
     for document in documents:
-        for text in document.texts():
-            before = len(tokens)
-            if text:
-                tokens += cut(text)
-                tokens.append("\n")
-            lengths.append(len(tokens) - before)
-        if len(tokens) > 2000:  # convert while the strings are still in the processor's cache
-            arrays.append(terminated_array(tokens))
-            tokens = []
-    arrays.append(terminated_array(tokens or ["\n"]))
-    encoded = pa.concat_arrays(arrays).dictionary_encode()
+        lengths += [add(text) if text else 0 for text in document.texts()]
+    stream = terminated_array(b"".join(joined))
+    if len(stream) != sum(lengths):
+        raise ValueError("text must be normalised before it is segmented, and this holds a NUL")
+    encoded = stream.dictionary_encode()
     narrow = np.min_scalar_type(len(encoded.dictionary))
-    numbers = to_numpy(encoded.indices)[: sum(lengths)].astype(narrow)
+    numbers = to_numpy(encoded.indices).astype(narrow)
     return Batch(
         without_terminators(encoded.dictionary),
         numbers,
