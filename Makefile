@@ -102,4 +102,4 @@ MATERIAL ?= ../shared
 
 bench: $(DEV) .venv/peers/ready
 	$(BIN)/python benchmarks/run.py --data $(MATERIAL)/data --peers $(MATERIAL)/peers \
-		--peer-python .venv/peers/bin/python --only "$(ONLY)"
+		--peer-python .venv/peers/bin/python --only '$(value ONLY)'

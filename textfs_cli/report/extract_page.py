@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from textfs_cli.core.corpus import Corpus
@@ -67,7 +68,8 @@ def _by_layer(layers: Sequence[int], title: str) -> str:
 def _hubs(pairs: Sequence[Pair]) -> list[tuple[str, list[tuple[str, int]]]]:
     """The best connected keywords, each with its commonest companions. `pairs` come heaviest first."""
     companions: dict[str, list[tuple[str, int]]] = defaultdict(list)
-    for source, target, weight in pairs:
+    # One paper ties all its keywords together, which says nothing.
+    for source, target, weight in takewhile(lambda pair: pair.weight > 1, pairs):
         for term, other in ((source, target), (target, source)):
             if len(companions[term]) < _COMPANIONS:
                 companions[term].append((other, weight))
