@@ -167,19 +167,6 @@ def line_chart(
     return _with_legend(title, size, parts, [*series, *flat], keys)
 
 
-def scatter_chart(series: Series, title: str = "", x_label: str = "", y_label: str = "") -> Markup:
-    """A colour per series. Its points are one path, so that many thousands stay light."""
-    size = (620, 460)
-    parts, place = _axes(series, x_label, y_label, size)
-    dot = 8 if sum(map(len, series.values())) < 500 else 4
-    for number, points in enumerate(series.values()):
-        path = "".join(f"M{place(point)}h0" for point in points)
-        pen = {"stroke": colour(number), "stroke_width": dot, "stroke_linecap": "round", "opacity": "0.75"}
-        parts.append(_tag("path", d=path, **pen))
-    keys = [_tag("circle", r=5, cx=6, fill=colour(number)) for number in range(len(series))]
-    return _with_legend(title, size, parts, list(series), keys)
-
-
 def bar_chart(values: Mapping[str, float], title: str = "", number_format: str = "{:,}") -> Markup:
     """Horizontal bars in the order given, each with its value."""
     labels, left = _labels(list(values))

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from textfs_cli.core.errors import look_up
 from textfs_cli.report.text import one_line, width
 from textfs_cli.store.atomic import output
-from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.versions import MADE_BY
 
 
@@ -137,9 +136,3 @@ def write_tables(path: Path, tables: Sequence[Table], format: str) -> None:
     data = look_up(FORMATS, format, "format")(tables)
     with output(path) as file:
         file.write(data)
-
-
-def write_table_csv(path: Path, table: Table) -> None:
-    """A CSV file holds one table, without its title and note."""
-    rows = ([cell.text if isinstance(cell, Number) else cell for cell in row] for row in table.rows)
-    write_csv(path, table.header, rows)
