@@ -12,7 +12,7 @@ from textfs_cli.mining.entropy_kmeans import entropy_kmeans
 from textfs_cli.mining.kmeans import Clusters, centroids, kmeans, random_centres
 from textfs_cli.mining.max_min import SAMPLES, THETA, max_min_groups
 from textfs_cli.mining.space import Space, centred
-from textfs_cli.models.vectors import scale_rows
+from textfs_cli.models.vectors import scale_rows, with_values
 
 _FEW_DIMENSIONS = 20
 
@@ -37,7 +37,7 @@ def _space(counts: csr_array, settings: Settings, workers: Workers, damped: bool
     """Unit rows of TF × ln((N + 1) / DF). Paper 4's TF is the count; a damped one is ln(1 + count)."""
     idf = np.log((counts.shape[0] + 1) / np.bincount(counts.indices).clip(1)).astype(np.float32)
     values = (np.log1p(counts.data) if damped else counts.data) * idf[counts.indices]
-    vectors = scale_rows(csr_array((values, counts.indices, counts.indptr), counts.shape))
+    vectors = scale_rows(with_values(counts, values))
     return Space(vectors, settings.seed, workers)
 
 

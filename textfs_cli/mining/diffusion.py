@@ -18,7 +18,7 @@ from textfs_cli.mining.kmeans import (
     tightness,
 )
 from textfs_cli.mining.space import Space
-from textfs_cli.models.vectors import scale_rows
+from textfs_cli.models.vectors import scale_rows, with_values
 
 MOST_CHOSEN = 50
 # Finding neighbours takes fine detail, but only the leading dimensions survive averaging.
@@ -66,13 +66,11 @@ def _topical(space: Space, steps: int) -> csr_array:
     For unit vectors, (|sum|^2 - n) / (n (n - 1)) is the mean cosine of a pair; n + 2 doubts a rare term.
     """
     held = space.landmarks
-    held = csr_array((np.ones_like(held.data), held.indices, held.indptr), held.shape)
+    held = with_values(held, np.ones_like(held.data))
     df, sums = held.sum(axis=0), held.T @ space.diffused(steps, _AVERAGED)
     likeness = (np.einsum("ij,ij->i", sums, sums) - df).clip(0) / (df * (df + 2)).clip(1)
     weights, vectors = (likeness + 0.005) ** 0.4, space.vectors
-    return scale_rows(
-        csr_array((vectors.data * weights[vectors.indices], vectors.indices, vectors.indptr), vectors.shape)
-    )
+    return scale_rows(with_values(vectors, vectors.data * weights[vectors.indices]))
 
 
 def _ladder(points: Dense, most: int, random: np.random.Generator) -> list[Clusters]:

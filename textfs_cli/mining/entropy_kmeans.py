@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, issparse
 
+from textfs_cli.models.vectors import membership
+
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -22,8 +24,7 @@ def _dense(matrix: Floats | csr_array) -> Floats:
 
 def members(groups: Integers, count: int) -> csr_array:
     """A (count, len(groups)) matrix whose product with another sums its rows by group."""
-    places = np.arange(len(groups) + 1, dtype=np.int32)
-    return csr_array((np.ones(len(groups)), groups.astype(np.int32), places), (len(groups), count)).T.tocsr()
+    return membership(groups, np.ones(len(groups)), count).T.tocsr()
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
+
+from textfs_cli.models.vectors import membership
 
 Dense = NDArray[np.float32]
 Rows: TypeAlias = Dense | csr_array
@@ -25,9 +27,7 @@ def dense(rows: Rows) -> Dense:
 
 def cluster_sums(rows: Rows, clusters: Clusters, k: int) -> Dense:
     """Add up each cluster's rows: (k, columns)."""
-    count = len(clusters)
-    places = clusters.astype(np.int32), np.arange(count + 1, dtype=np.int32)
-    return dense(csc_array((np.ones(count, np.float32), *places), (k, count)).tocsr() @ rows)
+    return dense(membership(clusters, np.ones(len(clusters), np.float32), k).T.tocsr() @ rows)
 
 
 def centroids(rows: Rows, clusters: Clusters) -> Dense:

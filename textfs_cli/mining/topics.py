@@ -10,6 +10,7 @@ from textfs_cli.core.parallel import Workers
 from textfs_cli.mining.clusterings import Method, Settings
 from textfs_cli.mining.kmeans import Dense, centroids
 from textfs_cli.mining.layout import lay_out
+from textfs_cli.models.vectors import with_values
 
 Indices = NDArray[np.intp]
 UNPLACED = 0
@@ -53,7 +54,7 @@ def _row_hashes(counts: csr_array) -> NDArray[np.uint64]:
     salts = np.zeros(len(occurs), np.uint64)
     salts[occurs] = np.random.default_rng(0).integers(2**64, size=occurs.sum(), dtype=np.uint64)
     whole = (counts.data * 10_001).astype(np.uint64)
-    return np.asarray(csr_array((whole, counts.indices, counts.indptr), counts.shape) @ salts)
+    return np.asarray(with_values(counts, whole) @ salts)
 
 
 def comparable(counts: csr_array) -> tuple[csr_array, Indices]:

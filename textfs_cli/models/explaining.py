@@ -6,7 +6,7 @@ from scipy.sparse import csr_array, issparse
 
 from textfs_cli.models.decisions import Decisions
 from textfs_cli.models.space import Space
-from textfs_cli.models.vectors import membership
+from textfs_cli.models.vectors import membership, with_values
 
 SHOWN = 5
 
@@ -22,7 +22,7 @@ def _contributions(space: Space, vectors: csr_array, decisions: Decisions) -> cs
     else:
         rows = zip(np.split(vectors.indices, vectors.indptr[1:-1]), mix @ exemplars, strict=True)
         pulls = np.concatenate([space.projection.axes[columns] @ way for columns, way in rows])
-    return csr_array((vectors.data * pulls, vectors.indices, vectors.indptr), vectors.shape)
+    return with_values(vectors, vectors.data * pulls)
 
 
 def deciding_terms(space: Space, vectors: csr_array, decisions: Decisions) -> NDArray[np.intp]:

@@ -12,12 +12,12 @@ _SMOOTHING = 0.5
 _LEAST_CONCENTRATION = 0.01
 
 
-def with_values(matrix: csr_array, values: Floats) -> csr_array:
+def with_values(matrix: csr_array, values: NDArray[np.number]) -> csr_array:
     """The same cells, holding other values."""
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
-def membership(classes: NDArray[np.integer], weights: Floats, count: int) -> csr_array:
+def membership(classes: NDArray[np.integer], weights: NDArray[np.floating], count: int) -> csr_array:
     """(documents, `count`), with each document's weight in the column of its class."""
     rows = np.arange(len(classes) + 1, dtype=np.int32)
     return csr_array((weights, classes.astype(np.int32), rows), shape=(len(classes), count))
