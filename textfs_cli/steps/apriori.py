@@ -15,9 +15,9 @@ from textfs_cli.mining.limit import LIMIT, TooLongError, TooManyError
 from textfs_cli.mining.rules import Rules, find_rules
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.targets import refuse_overwriting
-from textfs_cli.store.atomic import is_stream, together
+from textfs_cli.store.atomic import together
 from textfs_cli.store.itemset_files import write_itemsets, write_rules
-from textfs_cli.store.provenance import Provenance, sidecar, write_sidecar
+from textfs_cli.store.provenance import Provenance, remove_sidecar, write_sidecar
 
 MIN_SUPPORT = "0.4"
 MIN_CONFIDENCE = "0.8"
@@ -83,9 +83,9 @@ def apriori(
             used = {"min_support": str(request.support), "max_length": result.length, "kind": kind}
             for path in outputs:
                 write_sidecar(path, replace(provenance, options={"command": "apriori", **used}))
-    for path in outputs:
-        if not provenance and not is_stream(path):
-            sidecar(path).unlink(missing_ok=True)  # it told of the corpus behind an earlier output
+    if not provenance:
+        for path in outputs:
+            remove_sidecar(path)
     _summarise(result, request, output, rules)
 
 

@@ -47,7 +47,6 @@ class Extraction:
 
     corpus: Corpus
     listing: list[Entry]
-    top: int
     hide_keywords: bool
     keywords: list[list[Keyword]]
     features: list[Feature]
@@ -104,7 +103,7 @@ def _analyse(
     names = term_names(keywords)
     counts = count_keywords(corpus.entries, keywords, names)
     pairs, min_weight = count_pairs(keywords, names, min_weight)
-    return Extraction(corpus, read.listing, top, hide_keywords, keywords, features, counts, pairs, min_weight)
+    return Extraction(corpus, read.listing, hide_keywords, keywords, features, counts, pairs, min_weight)
 
 
 def _document_row(entry: Entry) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from textfs_cli.core.parallel import Workers
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.features.counts import Counts, count
 from textfs_cli.ingest.own_outputs import is_own_output
+from textfs_cli.ingest.paths import require_existing
 from textfs_cli.ingest.tables.grid import naming, read_grid
 from textfs_cli.ingest.tables.sheets import is_workbook
 from textfs_cli.ingest.tables.word_lists import read_word_list
@@ -50,8 +51,7 @@ def _names(files: Sequence[FeatureFile]) -> str:
 
 
 def _entries(path: Path, encoding: str | None) -> list[str]:
-    if not path.exists():
-        raise InputError(f"{path} does not exist; check the path")
+    require_existing(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file of terms in it, such as features.csv")
     if path.suffix.lower() in (".npz", ".parquet", ".json", ".html", ".pdf", ".docx"):

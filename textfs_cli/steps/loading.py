@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
+from typing import TypeVar
 
 from textfs_cli.core.corpus import Corpus, Entry, Segmented
 from textfs_cli.core.errors import InputError, OptionError
@@ -13,6 +14,7 @@ from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.folders import Source, source, walk
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.paths import require_existing
 from textfs_cli.ingest.readers import holds_records, may_be_document, read_bytes
 from textfs_cli.ingest.tables.records import read_records
 from textfs_cli.ingest.tables.token_lines import token_records
@@ -23,6 +25,8 @@ from textfs_cli.store.corpus_file import read_corpus, read_tokeniser
 from textfs_cli.store.provenance import read_sidecar, sidecar
 from textfs_cli.text.batches import Batch, pool_batches
 from textfs_cli.text.lexicon import with_terms
+
+C = TypeVar("C", bound=Segmented)
 
 _SKIPS_SHOWN = 20
 
@@ -57,8 +61,7 @@ def load_segmented(
     paths: Sequence[Path], options: CorpusOptions, inherited: Tokeniser | None = None
 ) -> list[Segmented]:
     for path in paths:
-        if not path.exists():
-            raise InputError(f"{path} does not exist; check the path")
+        require_existing(path)
     decode(b"", options.encoding)  # refuse an unknown encoding before any work
     stored = {path: read_tokeniser(path) for path in paths if is_segmented(path)}
     raw = [path for path in dict.fromkeys(paths) if path not in stored]
@@ -216,6 +219,10 @@ def labelled(corpus: Corpus, purpose: str) -> Corpus:
             f"{corpus.name} has {f'only the class {classes[0]}' if classes else 'no labels'}, and {purpose} "
             "needs two classes or more; use a subfolder per class, or give labels with --metadata"
         )
+    return without_unlabelled(corpus)
+
+
+def without_unlabelled(corpus: C) -> C:
     if missing := int((corpus.labels == "").sum()):
         log.warning("Left out %s with no label", counted(missing, "document"))
         return corpus.subset(corpus.labels != "")

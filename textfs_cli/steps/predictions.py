@@ -21,14 +21,13 @@ def prediction_rows(
     shown = [keys[place] for place in places]
     spelt = [written[key] for key in shown] if written else test.written(test.find_terms(shown))
     names = dict(zip(places, spelt, strict=True))
-    answers = zip(*(column.tolist() for column in predictions), strict=True)
-    firsts: dict[str, str] = {}
+    answers = zip(*(column.tolist() for column in (*predictions, test.originals)), strict=True)
     for entry in test.listing:
         if entry.skipped:
             yield entry.id, entry.label, "", "", 0, "", ""
             continue
-        label, score, terms = next(answers)
-        first = firsts.setdefault(entry.fingerprint, entry.id)
+        label, score, terms, original = next(answers)
+        first = test.entries[original].id
         yield (
             entry.id,
             entry.label,

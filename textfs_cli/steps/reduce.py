@@ -11,15 +11,15 @@ from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.features.reduct import reduce_attributes, reduce_terms
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.paths import require_existing
 from textfs_cli.ingest.tables.decision_tables import holds_decision_table, read_decision_table
 from textfs_cli.steps.corpus_options import CorpusOptions
 from textfs_cli.steps.feature_lists import FeatureFile, count_features, read_feature_files
 from textfs_cli.steps.loading import labelled, load_corpus
 from textfs_cli.steps.select import COLUMNS
 from textfs_cli.steps.targets import refuse_overwriting
-from textfs_cli.store.atomic import is_stream
 from textfs_cli.store.csv_files import write_csv
-from textfs_cli.store.provenance import Provenance, sidecar, write_fitted_csv
+from textfs_cli.store.provenance import Provenance, remove_sidecar, write_fitted_csv
 
 
 def reduce(
@@ -33,8 +33,7 @@ def reduce(
     min_count: int | None = None,
     threshold: float | None = None,
 ) -> None:
-    if not source.exists():
-        raise InputError(f"{source} does not exist; check the path")
+    require_existing(source)
     refuse_overwriting([source, *features, *options.files], [target])
     if options.kind == "baskets":
         raise OptionError("baskets have no decision to reduce for; use --as table or --as corpus")
@@ -109,6 +108,5 @@ def _reduce_table(
             )
     rows = zip(range(1, len(columns) + 1), (names[column] for column in columns), scores, strict=True)
     write_csv(target, COLUMNS[:3], rows)
-    if not is_stream(target):
-        sidecar(target).unlink(missing_ok=True)  # it told of the corpus behind an earlier output
+    remove_sidecar(target)
     return counted(len(columns), "attribute")

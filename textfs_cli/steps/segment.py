@@ -9,7 +9,7 @@ from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.metrics.folds import held_out
 from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.loading import load_segmented
+from textfs_cli.steps.loading import load_segmented, without_unlabelled
 from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.atomic import is_stream, output, together
 from textfs_cli.store.corpus_file import write_corpus
@@ -29,13 +29,9 @@ def split(
 ) -> None:
     _check_targets(source, options, train, test)
     (corpus,) = load_segmented([source], options)
-    if unlabelled := int((corpus.labels == "").sum()):
-        if unlabelled == len(corpus):
-            raise InputError(
-                f"{source} has no labels; use a subfolder per class, or give them with --metadata"
-            )
-        log.warning("Left out %s with no label", counted(unlabelled, "document"))
-        corpus = corpus.subset(corpus.labels != "")
+    if (corpus.labels == "").all():
+        raise InputError(f"{source} has no labels; use a subfolder per class, or give them with --metadata")
+    corpus = without_unlabelled(corpus)
     in_test = held_out(corpus, test_share, seed)
     if not in_test.any():
         raise InputError(

@@ -49,6 +49,12 @@ def write_sidecar(path: Path, provenance: Provenance, kind: str = "features") ->
         write_text(sidecar(path), json.dumps(provenance.to_header(kind), ensure_ascii=False, indent=0) + "\n")
 
 
+def remove_sidecar(path: Path) -> None:
+    """For an output that no corpus made: a sidecar would tell of the one behind an earlier output."""
+    if not is_stream(path):
+        sidecar(path).unlink(missing_ok=True)
+
+
 def read_sidecar(path: Path, kind: str = "features") -> Provenance | None:
     """What the file beside `path` remembers, or None for a plain word list."""
     if not sidecar(path).exists():

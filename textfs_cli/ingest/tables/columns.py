@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
+from textfs_cli.core.document import FIELDS
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.ingest.tables.grid import describe_columns
 
@@ -24,7 +25,6 @@ _NAMES = {
     "| de 主题词 manualtags 英文关键词",
     "text": "fulltext content body 正文 全文 内容 文本 正文内容 文章内容 文本内容 內容 | contents texts",
 }
-FIELDS = tuple(_NAMES)
 TEXT_FIELDS = ("title", "abstract", "text")
 
 # Web of Science's tags mean something only together, and its ID column holds Keywords Plus.

@@ -18,7 +18,7 @@ from textfs_cli.ingest.folders import source
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.readers import read_bytes
 from textfs_cli.ingest.tables.arff import is_arff, read_arff
-from textfs_cli.ingest.tables.grid import naming, read_grid
+from textfs_cli.ingest.tables.grid import filled_cells, naming, read_grid
 from textfs_cli.ingest.tables.records import GRID_SUFFIXES, is_corpus_table
 from textfs_cli.ingest.tables.sheets import Row, is_workbook
 
@@ -71,16 +71,12 @@ def read_decision_table(path: Path, encoding: str | None = None) -> DecisionTabl
     return DecisionTable(names[:-1], values[:, :-1], names[-1], values[:, -1])
 
 
-def _filled(row: Row) -> int:
-    return len(row) - row.count("")
-
-
 def _split_header(grid: list[Row]) -> tuple[Row, list[Row]]:
     """The header and the rows, without titles above, notes and totals below, or a column of row numbers."""
     if not grid:
         return [], []
-    usual = Counter(map(_filled, grid)).most_common(1)[0][0]
-    at = next(at for at, row in enumerate(grid) if _filled(row) >= min(usual, max(2, usual - 1)))
+    usual = Counter(map(filled_cells, grid)).most_common(1)[0][0]
+    at = next(at for at, row in enumerate(grid) if filled_cells(row) >= min(usual, max(2, usual - 1)))
     header, rows = grid[at], grid[at + 1 :]
     while rows and _is_footer(rows[-1], len(header)):
         log.warning("Left out the last row, which is a note or total: %s", " ".join(rows.pop()).strip()[:60])
@@ -110,7 +106,7 @@ def _split_header(grid: list[Row]) -> tuple[Row, list[Row]]:
 
 
 def _is_footer(row: Row, width: int) -> bool:
-    is_note = _filled(row) == 1 and (width > 2 or len(row) == 1) and bool(row[0])
+    is_note = filled_cells(row) == 1 and (width > 2 or len(row) == 1) and bool(row[0])
     return is_note or (bool(_TOTAL.fullmatch(row[0])) and (len(row) < width or not row[width - 1]))
 
 

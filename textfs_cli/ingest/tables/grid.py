@@ -99,7 +99,7 @@ def read_sections(data: bytes, suffix: str, encoding: str | None, score: HeaderS
             rows = list(next(read_sheets(data, suffix, encoding, split=False)))[at + 1 :]
         sections += _split_at_headers(header, rows, score)
     if not sections:
-        raise MissingHeaderError(describe_columns(max(unheaded, key=_filled, default=[])))
+        raise MissingHeaderError(describe_columns(max(unheaded, key=filled_cells, default=[])))
     return sections
 
 
@@ -117,7 +117,7 @@ def describe_columns(header: Iterable[str]) -> str:
     return f"its columns are: {', '.join(shown + ['…'] * (len(names) > 40))}" if names else "it is empty"
 
 
-def _filled(row: Row) -> int:
+def filled_cells(row: Row) -> int:
     return len(row) - row.count("")
 
 
@@ -129,7 +129,7 @@ def _find_header(sheet: Iterator[Row], score: HeaderScore) -> tuple[list[Row], i
         return top, None
     at = scores.index(max(scores))
     # One known word below rows that are as full is a value in a table that has no such column.
-    if scores[at] == 1 and sum(_filled(row) >= max(2, _filled(top[at])) for row in top[:at]) > 0:
+    if scores[at] == 1 and sum(filled_cells(row) >= max(2, filled_cells(top[at])) for row in top[:at]) > 0:
         return top, None
     return top, at
 
@@ -140,7 +140,7 @@ def _split_at_headers(header: Row, rows: Iterable[Row], score: HeaderScore) -> l
     names = set(header) - {""}
     for number, row in enumerate(rows, 1):
         shared = len(names.intersection(row))
-        if shared > 1 and 2 * shared > _filled(row) and score(row):
+        if shared > 1 and 2 * shared > filled_cells(row) and score(row):
             header = row
             sections.append(Section(header, []))
         elif any(row[len(header) :]):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
+from textfs_cli.ingest.paths import require_existing
 from textfs_cli.ingest.tables.grid import describe_columns, naming, read_columns
 from textfs_cli.metrics.assessment import Answer
 from textfs_cli.store.provenance import read_sidecar
@@ -39,8 +40,7 @@ class Keywords(NamedTuple):
 
 def read_result(path: Path, encoding: str | None = None) -> Predictions | Assignments | Keywords:
     """Read a file by its columns, or a folder by the files in it."""
-    if not path.exists():
-        raise InputError(f"{path} does not exist; check the path")
+    require_existing(path)
     if path.is_dir():
         held = [path / name for name in ("keywords.csv", "assignments.csv") if (path / name).exists()]
         if len(held) == 2:
