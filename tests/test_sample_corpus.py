@@ -2,7 +2,7 @@ import re
 
 from helpers import SAMPLE
 
-from textfs_cli.steps.loading import load_corpus
+from textfs_cli.loading.corpora import load_corpus
 
 
 def test_every_layout_gives_all_four_layers_and_no_masthead():

@@ -19,9 +19,9 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
+from textfs_cli import keywords
 from textfs_cli.core.corpus import ALL_PARTS, Corpus
-from textfs_cli.features import keywords
-from textfs_cli.features.keywords.candidates import (
+from textfs_cli.keywords.candidates import (
     MOST_WORDS,
     READ_PARTS,
     Candidates,
@@ -29,12 +29,12 @@ from textfs_cli.features.keywords.candidates import (
     find_candidates,
     salted,
 )
-from textfs_cli.features.keywords.digests import make_digest
-from textfs_cli.features.keywords.evidence import gather_evidence, habits, worth_scoring
-from textfs_cli.features.keywords.ranker import RANKER_FILE, SIGN_OFFSETS, VECTOR_STEP, Ranker
-from textfs_cli.features.keywords.tallies import Tally
-from textfs_cli.features.keywords.words import SIGN_RANGES, Words, describe_words
-from textfs_cli.steps.loading import load_corpora
+from textfs_cli.keywords.digests import make_digest
+from textfs_cli.keywords.evidence import gather_evidence, habits, worth_scoring
+from textfs_cli.keywords.ranker import RANKER_FILE, SIGN_OFFSETS, VECTOR_STEP, Ranker
+from textfs_cli.keywords.tallies import Tally
+from textfs_cli.keywords.words import SIGN_RANGES, Words, describe_words
+from textfs_cli.loading.corpora import load_corpora
 from textfs_cli.store.atomic import output
 from textfs_cli.text.lexicon import entry_keys
 from textfs_cli.text.phrases import hash_keys

@@ -40,7 +40,7 @@ def test_a_model_knows_its_training_documents(textfs, training):
     assert cells("now.csv", "seen_in_training") == [["1"]] * 15
 
 
-@pytest.mark.parametrize(("training", "test"), zip(TRAINING, TESTS, strict=True))
+@pytest.mark.parametrize(("training", "test"), list(zip(TRAINING, TESTS, strict=True)))
 @pytest.mark.parametrize("name", FITTED)
 def test_features_and_projections_give_the_same_labels(textfs, name, training, test):
     textfs("classify", "--train", training, "--test", test, *FITTED[name], "-o", "now.csv")

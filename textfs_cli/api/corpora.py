@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from textfs_cli import keywords
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.parallel import Workers
-from textfs_cli.features import keywords
-from textfs_cli.steps import loading
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.loading import corpora as loading
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.text.counting import count_terms
 from textfs_cli.text.lexicon import entry_keys
 

@@ -11,13 +11,13 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
+from textfs_cli.classifiers.neighbours import density_knn
 from textfs_cli.core.errors import OptionError
 from textfs_cli.core.methods import settle_options
 from textfs_cli.core.parallel import Workers
-from textfs_cli.features.projections import PROJECTIONS
-from textfs_cli.features.ranking import Sample
-from textfs_cli.features.selectors import DEFAULT_SELECTOR, DEFAULT_TOP, SELECTORS
-from textfs_cli.models.neighbours import density_knn
+from textfs_cli.selection.ranking import Sample
+from textfs_cli.selection.selectors import DEFAULT_SELECTOR, DEFAULT_TOP, SELECTORS
+from textfs_cli.vectors.projections import PROJECTIONS
 
 
 def _matrix(x: Any, dtype: type = np.float32) -> csr_array:

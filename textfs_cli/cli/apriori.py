@@ -4,10 +4,10 @@ from typing import Any
 import click
 
 from textfs_cli.cli.options import PATH, corpus_options, output_option
-from textfs_cli.mining.itemsets import KINDS
-from textfs_cli.mining.limit import LIMIT
+from textfs_cli.itemsets.frequent import KINDS
+from textfs_cli.itemsets.limit import LIMIT
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.apriori import MIN_CONFIDENCE, MIN_SUPPORT, apriori
-from textfs_cli.steps.corpus_options import CorpusOptions
 
 
 @click.command()

@@ -3,14 +3,14 @@ from typing import Any
 
 import click
 
+from textfs_cli.classifiers.methods import CLASSIFIERS, DEFAULT_CLASSIFIER
+from textfs_cli.classifiers.neighbours import VOTES, K
 from textfs_cli.cli.method_options import FEATURES, WEIGHTING
 from textfs_cli.cli.options import PATH, corpus_options, output_option
 from textfs_cli.core.errors import OptionError
 from textfs_cli.core.methods import option_defaults
-from textfs_cli.models.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
-from textfs_cli.models.neighbours import VOTES, K
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.classify import classify, classify_with_model
-from textfs_cli.steps.corpus_options import CorpusOptions
 
 
 def _default(classifier: str, option: str) -> str:

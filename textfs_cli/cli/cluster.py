@@ -4,10 +4,10 @@ import click
 from click.core import ParameterSource
 
 from textfs_cli.cli.options import PATH, SEED, corpus_options, output_option
-from textfs_cli.mining.clusterings import DEFAULT_METHOD, METHODS, Settings
-from textfs_cli.mining.max_min import SAMPLES, THETA
+from textfs_cli.clustering.max_min import SAMPLES, THETA
+from textfs_cli.clustering.methods import DEFAULT_METHOD, METHODS, Settings
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.cluster import cluster
-from textfs_cli.steps.corpus_options import CorpusOptions
 
 
 @click.command()

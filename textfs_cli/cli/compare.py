@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from textfs_cli.cli.options import PATH, corpus_options, output_option
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.compare.config import Sources
 from textfs_cli.steps.compare.run import compare
-from textfs_cli.steps.corpus_options import CorpusOptions
 
 
 @click.command()

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from textfs_cli.cli.options import PATH, corpus_options, output_option
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.extract import extract
 
 

@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from textfs_cli.cli.options import PATH, SEED, corpus_options, output_option
-from textfs_cli.features.layer_terms import SEEDINGS
-from textfs_cli.mining.entropy_kmeans import BETA
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.clustering.entropy_kmeans import BETA
+from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.selection.layer_terms import SEEDINGS
 from textfs_cli.steps.layer_extract import layer_extract
 
 

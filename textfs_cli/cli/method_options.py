@@ -3,7 +3,7 @@
 import click
 
 from textfs_cli.cli.options import PATH
-from textfs_cli.models.weighting import DEFAULT_WEIGHTING, WEIGHTINGS
+from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING, WEIGHTINGS
 
 FEATURES = click.option(
     "--features",

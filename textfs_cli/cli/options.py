@@ -10,7 +10,7 @@ import click
 
 from textfs_cli.core.document import FIELDS
 from textfs_cli.core.tokeniser import SEGMENTER_NAMES
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.loading.options import CorpusOptions
 
 Command = Callable[..., None]
 

@@ -5,10 +5,10 @@ import click
 
 from textfs_cli.cli.method_options import FEATURES, WEIGHTING
 from textfs_cli.cli.options import PATH, corpus_options, output_option
-from textfs_cli.features.projections import BETA1, BETA2, DIMS, PROJECTIONS, SHRINKAGE
-from textfs_cli.models.space import DEFAULT_PROJECTION
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.project import project
+from textfs_cli.vectors.projections import BETA1, BETA2, DIMS, PROJECTIONS, SHRINKAGE
+from textfs_cli.vectors.space import DEFAULT_PROJECTION
 
 
 @click.command()

@@ -5,8 +5,8 @@ import click
 
 from textfs_cli.cli.method_options import FEATURES
 from textfs_cli.cli.options import PATH, corpus_options, output_option
-from textfs_cli.features.reduct import CANDIDATES
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.selection.reduct import CANDIDATES
 from textfs_cli.steps.reduce import reduce
 
 

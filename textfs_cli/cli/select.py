@@ -4,9 +4,9 @@ from typing import Any
 import click
 
 from textfs_cli.cli.options import PATH, SEED, corpus_options, output_option
-from textfs_cli.features.ranking import COMBINATIONS
-from textfs_cli.features.selectors import DEFAULT_SELECTOR, DEFAULT_TOP, SELECTORS
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.selection.ranking import COMBINATIONS
+from textfs_cli.selection.selectors import DEFAULT_SELECTOR, DEFAULT_TOP, SELECTORS
 from textfs_cli.steps.select import select
 
 

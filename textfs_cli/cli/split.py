@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from textfs_cli.cli.options import PATH, SEED, corpus_options
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.segment import split
 
 

@@ -28,6 +28,10 @@ class Document:
     id: str = ""
     label: str = ""
     year: str = ""
+    # For citing a paper and telling it from others. They never enter its text.
+    authors: tuple[str, ...] = ()
+    source: str = ""
+    doi: str = ""
     title: str = ""
     keywords: tuple[str, ...] = ()
     abstract: str = ""

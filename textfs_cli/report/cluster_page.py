@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from textfs_cli.clustering.methods import Settings
+from textfs_cli.clustering.topics import UNPLACED, Topics
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.document import PARTS
 from textfs_cli.metrics.clusters import ClusterScores
-from textfs_cli.mining.clusterings import Settings
-from textfs_cli.mining.topics import UNPLACED, Topics
 from textfs_cli.report.charts import colour, heat_map
 from textfs_cli.report.pages import write_page
 from textfs_cli.report.text import one_line, shortened

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.messages import counted
-from textfs_cli.features.class_markers import class_markers
-from textfs_cli.features.keywords import Keyword
-from textfs_cli.features.literature import Pair, TermCount
+from textfs_cli.keywords import Keyword
+from textfs_cli.keywords.class_markers import class_markers
+from textfs_cli.keywords.literature import Pair, TermCount
 from textfs_cli.report.charts import bar_chart
 from textfs_cli.report.pages import write_page
 

@@ -9,11 +9,11 @@ from textfs_cli.core.errors import InputError, OptionError, look_up
 from textfs_cli.core.messages import counted, log, track
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.tables.baskets import holds_baskets, read_baskets
-from textfs_cli.mining.baskets import Baskets
-from textfs_cli.mining.itemsets import KINDS, Itemsets, mine_itemsets
-from textfs_cli.mining.limit import LIMIT, TooLongError, TooManyError
-from textfs_cli.mining.rules import Rules, find_rules
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.itemsets.baskets import Baskets
+from textfs_cli.itemsets.frequent import KINDS, Itemsets, mine_itemsets
+from textfs_cli.itemsets.limit import LIMIT, TooLongError, TooManyError
+from textfs_cli.itemsets.rules import Rules, find_rules
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.atomic import together
 from textfs_cli.store.itemset_files import write_itemsets, write_rules
@@ -123,8 +123,8 @@ def _load(
         log.info("Read %s with %s from %s", *sizes, source)
         return {"": baskets}, None
 
-    from textfs_cli.steps.loading import load_corpus
-    from textfs_cli.steps.transactions import class_baskets
+    from textfs_cli.loading.corpora import load_corpus
+    from textfs_cli.selection.term_baskets import class_baskets
 
     corpus = load_corpus(source, options)
     return class_baskets(corpus, support, options.workers), Provenance.of(corpus)

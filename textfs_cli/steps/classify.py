@@ -5,32 +5,32 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from textfs_cli.classifiers.methods import CLASSIFIERS, DEFAULT_CLASSIFIER, Model, predict, train
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.methods import settle_options
 from textfs_cli.core.parallel import Workers
-from textfs_cli.features.counts import Counts, count
-from textfs_cli.models.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER, Model, predict, train
-from textfs_cli.models.space import fit_space
-from textfs_cli.models.weighting import DEFAULT_WEIGHTING
-from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.feature_lists import (
+from textfs_cli.loading.corpora import labelled, load_corpora
+from textfs_cli.loading.feature_lists import (
     FeatureFile,
     check_tokeniser,
     count_features,
     feature_keys,
     read_feature_files,
 )
-from textfs_cli.steps.leaks import refuse_leak
-from textfs_cli.steps.loading import labelled, load_corpora
-from textfs_cli.steps.predictions import COLUMNS, prediction_rows
+from textfs_cli.loading.leaks import refuse_leak
+from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.report.predictions import COLUMNS, prediction_rows
 from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.atomic import together
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.model_file import read_model, write_model
 from textfs_cli.store.projection_file import Origin, read_projection
 from textfs_cli.store.provenance import Provenance
+from textfs_cli.vectors.counts import Counts, count
+from textfs_cli.vectors.space import fit_space
+from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
 
 
 class _Test(NamedTuple):

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from textfs_cli.clustering.methods import DEFAULT_METHOD, METHODS, Settings
+from textfs_cli.clustering.names import name_clusters
+from textfs_cli.clustering.tag_weights import DEFAULT_WEIGHTS, weighted_counts
+from textfs_cli.clustering.topics import UNPLACED, find_topics
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError, OptionError, look_up
 from textfs_cli.core.messages import counted, log
-from textfs_cli.features.cluster_names import name_clusters
-from textfs_cli.features.tag_weights import DEFAULT_WEIGHTS, weighted_counts
 from textfs_cli.ingest.tag_weights import read_tag_weights
+from textfs_cli.loading.corpora import load_corpus
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.metrics.clusters import cluster_scores
-from textfs_cli.mining.clusterings import DEFAULT_METHOD, METHODS, Settings
-from textfs_cli.mining.topics import UNPLACED, find_topics
 from textfs_cli.report.cluster_page import TYPICAL, Clustered, write_cluster_page
-from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.loading import load_corpus
 from textfs_cli.steps.targets import check_folder
 from textfs_cli.store.atomic import together
 from textfs_cli.store.csv_files import write_csv

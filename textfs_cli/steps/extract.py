@@ -10,12 +10,12 @@ from textfs_cli.core.corpus import Corpus, Entry
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.parallel import Workers
-from textfs_cli.features.four_layer import four_layer_features
-from textfs_cli.features.keywords import Keyword, extract_keywords
-from textfs_cli.features.literature import Pair, TermCount, count_keywords, count_pairs, term_names
+from textfs_cli.keywords import Keyword, extract_keywords
+from textfs_cli.keywords.literature import Pair, TermCount, count_keywords, count_pairs, term_names
+from textfs_cli.loading.corpora import load_corpus
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.report.extract_page import write_extract_page
-from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.loading import load_corpus
+from textfs_cli.selection.four_layer import four_layer_features
 from textfs_cli.steps.targets import check_folder
 from textfs_cli.store.atomic import draft_of, together
 from textfs_cli.store.csv_files import write_csv

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import hstack
 
+from textfs_cli.clustering.entropy_kmeans import BETA
 from textfs_cli.core.messages import counted, log
-from textfs_cli.features.layer_terms import layer_terms
-from textfs_cli.mining.entropy_kmeans import BETA
-from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.loading import load_corpus
+from textfs_cli.loading.corpora import load_corpus
+from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.selection.layer_terms import layer_terms
 from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 

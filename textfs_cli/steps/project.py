@@ -6,15 +6,15 @@ from typing import Any
 
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.methods import settle_options
-from textfs_cli.features.projections import PROJECTIONS
-from textfs_cli.models.space import DEFAULT_PROJECTION, UNSUPERVISED_PROJECTIONS, fit_projection
-from textfs_cli.models.weighting import DEFAULT_WEIGHTING
-from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.feature_lists import count_features, read_feature_files
-from textfs_cli.steps.loading import labelled, load_corpus
+from textfs_cli.loading.corpora import labelled, load_corpus
+from textfs_cli.loading.feature_lists import count_features, read_feature_files
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.projection_file import Origin, write_projection
 from textfs_cli.store.provenance import Provenance
+from textfs_cli.vectors.projections import PROJECTIONS
+from textfs_cli.vectors.space import DEFAULT_PROJECTION, UNSUPERVISED_PROJECTIONS, fit_projection
+from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
 
 
 def project(

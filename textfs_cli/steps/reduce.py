@@ -9,13 +9,13 @@ import numpy as np
 
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
-from textfs_cli.features.reduct import reduce_attributes, reduce_terms
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.paths import require_existing
 from textfs_cli.ingest.tables.decision_tables import holds_decision_table, read_decision_table
-from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.feature_lists import FeatureFile, count_features, read_feature_files
-from textfs_cli.steps.loading import labelled, load_corpus
+from textfs_cli.loading.corpora import labelled, load_corpus
+from textfs_cli.loading.feature_lists import FeatureFile, count_features, read_feature_files
+from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.selection.reduct import reduce_attributes, reduce_terms
 from textfs_cli.steps.select import COLUMNS
 from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.csv_files import write_csv

@@ -7,9 +7,9 @@ import numpy as np
 from textfs_cli.core.corpus import Corpus, Segmented
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
+from textfs_cli.loading.corpora import load_segmented, without_unlabelled
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.metrics.folds import held_out
-from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.loading import load_segmented, without_unlabelled
 from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.atomic import is_stream, output, together
 from textfs_cli.store.corpus_file import write_corpus

@@ -5,9 +5,9 @@ from typing import Any
 
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.methods import settle_options
-from textfs_cli.features.selectors import DEFAULT_SELECTOR, NEEDS_NO_LABELS, SELECTORS, select_terms
-from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.loading import labelled, load_corpus
+from textfs_cli.loading.corpora import labelled, load_corpus
+from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.selection.selectors import DEFAULT_SELECTOR, NEEDS_NO_LABELS, SELECTORS, select_terms
 from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import log
-from textfs_cli.mining.itemsets import Itemsets
-from textfs_cli.mining.rules import Rules, measure
+from textfs_cli.itemsets.frequent import Itemsets
+from textfs_cli.itemsets.rules import Rules, measure
 from textfs_cli.store.coded_csv import JOINER, Cells, Coded, Lists, write_coded_csv
 
 ITEMSET_COLUMNS = ("label", "items", "size", "count", "support")

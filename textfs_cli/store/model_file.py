@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from textfs_cli.models.classifiers import Model
-from textfs_cli.models.linear import Linear
-from textfs_cli.models.neighbours import Neighbours
+from textfs_cli.classifiers.linear import Linear
+from textfs_cli.classifiers.methods import Model
+from textfs_cli.classifiers.neighbours import Neighbours
 from textfs_cli.store.arrays import Arrays, reading_arrays, write_arrays
 from textfs_cli.store.projection_file import Origin, pack_space, unpack_space
 

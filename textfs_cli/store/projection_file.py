@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from textfs_cli.features.projections import Projection
-from textfs_cli.models.space import Space
-from textfs_cli.models.weighting import View, Weighting
 from textfs_cli.store.arrays import Arrays, reading_arrays, write_arrays
 from textfs_cli.store.provenance import Provenance
+from textfs_cli.vectors.projections import Projection
+from textfs_cli.vectors.space import Space
+from textfs_cli.vectors.weighting import View, Weighting
 
 _COLUMN_FIELDS = ("owners", "units", "weights")
 

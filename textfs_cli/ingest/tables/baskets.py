@@ -15,7 +15,7 @@ from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.own_outputs import is_own_output
 from textfs_cli.ingest.tables.short_words import read_short_words
-from textfs_cli.mining.baskets import Baskets
+from textfs_cli.itemsets.baskets import Baskets
 
 _FIMI_SUFFIXES = (".dat", ".data", ".basket", ".baskets")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")

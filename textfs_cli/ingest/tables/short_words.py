@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from textfs_cli.mining.baskets import Baskets
+from textfs_cli.itemsets.baskets import Baskets
 
 # A comma or semicolon may be a separator, which is for the table reader to judge.
 _PLAIN = bytes(range(32, 127)).translate(None, b",;") + b"\t\r\n"

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from textfs_cli.classifiers.methods import Predictions, predict, train
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import log, track
 from textfs_cli.core.parallel import Workers
-from textfs_cli.features.counts import Counts, count
-from textfs_cli.models.classifiers import Predictions, predict, train
-from textfs_cli.models.space import fit_projection, fit_space
+from textfs_cli.report.predictions import prediction_rows
 from textfs_cli.steps.compare.cache import Cache, corpus_digest, digest
 from textfs_cli.steps.compare.config import Config
 from textfs_cli.steps.compare.methods import NO_PROJECTION, Method
 from textfs_cli.steps.compare.selecting import Choice
 from textfs_cli.steps.compare.study import Study
-from textfs_cli.steps.predictions import prediction_rows
+from textfs_cli.vectors.counts import Counts, count
+from textfs_cli.vectors.space import fit_projection, fit_space
 
 # Runs times tokens: less work than this is done before the workers could have started.
 _SMALL_WORK = 50_000_000

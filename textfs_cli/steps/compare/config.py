@@ -6,14 +6,13 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from textfs_cli.classifiers.methods import CLASSIFIERS, DEFAULT_CLASSIFIER
 from textfs_cli.core.document import FIELDS
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.tokeniser import SEGMENTER_NAMES
-from textfs_cli.features.projections import PROJECTIONS
-from textfs_cli.features.selectors import DEFAULT_SELECTOR, SELECTORS
 from textfs_cli.ingest.toml_files import BACKSLASH, parse_toml
-from textfs_cli.models.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
-from textfs_cli.models.weighting import DEFAULT_WEIGHTING
+from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.selection.selectors import DEFAULT_SELECTOR, SELECTORS
 from textfs_cli.steps.compare.methods import (
     NO_PROJECTION,
     Method,
@@ -26,7 +25,8 @@ from textfs_cli.steps.compare.methods import (
     underscored,
     whole_number,
 )
-from textfs_cli.steps.corpus_options import CorpusOptions
+from textfs_cli.vectors.projections import PROJECTIONS
+from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
 
 DEFAULT_FOLDS = 4
 KEYS = (

@@ -10,17 +10,17 @@ from typing import Any, get_args, get_type_hints
 import numpy as np
 from scipy.sparse import csr_array
 
+from textfs_cli.classifiers.methods import CLASSIFIERS
 from textfs_cli.core.errors import OptionError, look_up
 from textfs_cli.core.methods import Methods, option_defaults, settle_options
 from textfs_cli.core.parallel import Workers
-from textfs_cli.features.layer_terms import SEEDINGS
-from textfs_cli.features.projections import PROJECTIONS
-from textfs_cli.features.ranking import Sample
-from textfs_cli.features.selectors import SELECTORS
-from textfs_cli.models.classifiers import CLASSIFIERS
-from textfs_cli.models.weighting import WEIGHTINGS
+from textfs_cli.loading.feature_lists import FeatureFile, read_feature_files
+from textfs_cli.selection.layer_terms import SEEDINGS
+from textfs_cli.selection.ranking import Sample
+from textfs_cli.selection.selectors import SELECTORS
 from textfs_cli.steps.compare.own_function import OwnFunction
-from textfs_cli.steps.feature_lists import FeatureFile, read_feature_files
+from textfs_cli.vectors.projections import PROJECTIONS
+from textfs_cli.vectors.weighting import WEIGHTINGS
 
 NO_SELECTION, NO_PROJECTION = "all", "none"
 

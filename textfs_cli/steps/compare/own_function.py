@@ -18,8 +18,8 @@ from scipy.sparse import issparse
 
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError, OptionError
-from textfs_cli.features.counts import Counts
-from textfs_cli.features.ranking import best_first
+from textfs_cli.selection.ranking import best_first
+from textfs_cli.vectors.counts import Counts
 
 _NAME = re.compile(r"(.+\.py|[\w.]{2,}):([^\W\d]\w*)")
 

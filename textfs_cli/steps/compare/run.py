@@ -15,17 +15,17 @@ from threadpoolctl import threadpool_limits
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
+from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.metrics.assessment import Answer, Assessment, compare_pairs
 from textfs_cli.metrics.grid import Cell, FoldResult, GridResult, baseline_pairs
 from textfs_cli.report.grid_files import write_grid
+from textfs_cli.report.predictions import COLUMNS
 from textfs_cli.steps.compare.cache import Cache, corpus_digest
 from textfs_cli.steps.compare.cells import Outcome, Run, complete, plan_runs
 from textfs_cli.steps.compare.config import Config, Sources, read_config
 from textfs_cli.steps.compare.methods import NO_PROJECTION
 from textfs_cli.steps.compare.selecting import check_lists, choose_terms
 from textfs_cli.steps.compare.study import Study, load_study
-from textfs_cli.steps.corpus_options import CorpusOptions
-from textfs_cli.steps.predictions import COLUMNS
 from textfs_cli.steps.targets import check_folder
 from textfs_cli.store.atomic import together, write_text
 from textfs_cli.store.csv_files import write_csv

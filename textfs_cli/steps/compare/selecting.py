@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import log, track
-from textfs_cli.features.counts import count
-from textfs_cli.features.selectors import DEFAULT_TOP, DEPENDS_ON_TOP, SELF_SIZED, select_terms
+from textfs_cli.loading.feature_lists import FeatureFile, check_tokeniser, feature_keys
+from textfs_cli.loading.leaks import refuse_leak
+from textfs_cli.selection.selectors import DEFAULT_TOP, DEPENDS_ON_TOP, SELF_SIZED, select_terms
 from textfs_cli.steps.compare.cache import Cache, corpus_digest, digest
 from textfs_cli.steps.compare.config import Config
 from textfs_cli.steps.compare.methods import NO_SELECTION, Method
 from textfs_cli.steps.compare.own_function import OwnFunction
 from textfs_cli.steps.compare.study import Fold, Study
-from textfs_cli.steps.feature_lists import FeatureFile, check_tokeniser, feature_keys
-from textfs_cli.steps.leaks import refuse_leak
+from textfs_cli.vectors.counts import count
 
 
 class Choice(NamedTuple):

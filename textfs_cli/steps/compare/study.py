@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
+from textfs_cli.loading.corpora import labelled, load_corpora
+from textfs_cli.loading.leaks import refuse_leak
 from textfs_cli.metrics.folds import fold_numbers, held_out
 from textfs_cli.steps.compare.config import Config
-from textfs_cli.steps.leaks import refuse_leak
-from textfs_cli.steps.loading import labelled, load_corpora
 
 Mask = NDArray[np.bool_]
 

@@ -1,0 +1,1 @@
+"""The classifiers, and the terms that explain their answers."""

@@ -1,0 +1,101 @@
+"""The classifiers that score each class by a weighted sum of terms: the SVM and naive Bayes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, issparse
+
+from textfs_cli.classifiers.decisions import Decisions, Points
+from textfs_cli.classifiers.svm import fit_hyperplane
+from textfs_cli.core.errors import OptionError
+from textfs_cli.core.parallel import Workers
+from textfs_cli.vectors.rows import membership
+
+_TOLERANCE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """Scores are x @ weights + biases; `log_odds` are reported as probabilities."""
+
+    weights: NDArray[np.float32]
+    biases: NDArray[np.float32]
+    log_odds: bool
+
+    @cached_property
+    def _contrasts(self) -> NDArray[np.float32]:
+        return (self.weights - self.weights.mean(axis=1, keepdims=True)).T
+
+    def decide(self, x: Points) -> Decisions:
+        scores = csr_array(x) @ self.weights + self.biases
+        classes, best = scores.argmax(axis=1), scores.max(axis=1)
+        if self.log_odds:
+            best = 1 / np.exp(scores - best[:, np.newaxis]).sum(axis=1)
+        mix = membership(classes, np.ones(len(classes), np.float32), len(self.biases))
+        return Decisions(classes, best, mix, self._contrasts)
+
+
+def class_costs(x: csr_array, classes: NDArray[np.intp], copies: NDArray[np.float32]) -> NDArray[np.float32]:
+    """(documents, classes): each document's weight in learning each class, whose own count more if few.
+
+    With fewer columns than documents the classes overlap, and full amends would cost too much precision.
+    """
+    sizes = np.bincount(classes, copies)
+    amends = (sizes.mean() / sizes) ** (1 if x.shape[1] > x.shape[0] else 0.5)
+    costs = np.repeat(copies[:, np.newaxis], len(sizes), axis=1)
+    costs[np.arange(len(classes)), classes] *= amends[classes]
+    return costs
+
+
+def fit_planes(
+    x: csr_array,
+    classes: NDArray[np.intp],
+    costs: NDArray[np.float32],
+    workers: Workers,
+    start: NDArray[np.float32] | None = None,
+) -> NDArray[np.float32]:
+    """An SVM for each class against the rest: (columns + 1, classes), with the biases last."""
+
+    def fit(number: int) -> NDArray[np.float32]:
+        guess = None if start is None else start[:, number]
+        return fit_hyperplane(x, classes == number, costs[:, number], _TOLERANCE, guess)
+
+    return np.column_stack(list(workers.threads(fit, range(costs.shape[1]))))
+
+
+def svm(
+    x: Points, classes: NDArray[np.intp], copies: NDArray[np.float32], workers: Workers, *, cost: float = 1.0
+) -> Linear:
+    if not 0 < cost <= 1e6:
+        raise OptionError("--cost must be above 0 and at most 1000000")
+    # Projections differ in scale, which would change what a cost means.
+    scale = 1.0 if issparse(x) else float(np.sqrt((x**2).sum(axis=1).mean())) or 1.0
+    rows = x if issparse(x) else csr_array(x / scale)
+    planes = fit_planes(rows, classes, cost * class_costs(rows, classes, copies), workers)
+    return Linear(planes[:-1] / scale, planes[-1], False)
+
+
+def naive_bayes(
+    x: Points,
+    classes: NDArray[np.intp],
+    copies: NDArray[np.float32],
+    workers: Workers,
+    *,
+    alpha: float = 0.01,
+) -> Linear:
+    """Multinomial over weighted terms; over projected coordinates, Gaussian with one variance a dimension."""
+    if not 0 < alpha < np.inf:
+        raise OptionError("--alpha must be above 0")
+    sizes = np.bincount(classes, copies)
+    sums, biases = x.T @ membership(classes, copies, len(sizes)), np.log(sizes / sizes.sum())
+    if issparse(sums):
+        smoothed = sums.toarray().astype(np.float64) + alpha
+        weights = np.log(smoothed / smoothed.sum(axis=0))
+    else:
+        means = sums / sizes
+        variances = np.average((x - means.T[classes]) ** 2, axis=0, weights=copies)
+        weights = means / (variances + 1e-6 * (x.var() or 1))[:, np.newaxis]
+        biases -= (means * weights).sum(axis=0) / 2
+    return Linear(np.ascontiguousarray(weights, np.float32), biases.astype(np.float32), True)

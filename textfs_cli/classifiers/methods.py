@@ -1,0 +1,87 @@
+"""Every classifier by name, and training and predicting on counted documents.
+
+A classifier takes points, their classes from 0, how often each was given, workers, and its own options.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
+
+from textfs_cli.classifiers.decisions import Points
+from textfs_cli.classifiers.explaining import SHOWN, deciding_terms
+from textfs_cli.classifiers.linear import Linear, naive_bayes, svm
+from textfs_cli.classifiers.neighbours import Neighbours, density_knn, knn
+from textfs_cli.core.methods import settle_options
+from textfs_cli.core.parallel import Workers
+from textfs_cli.vectors.counts import Counts
+from textfs_cli.vectors.space import Space, examples, fit_space
+
+CLASSIFIERS: dict[str, Callable[..., Linear | Neighbours]] = {
+    "svm": svm,
+    "knn": knn,
+    "density-knn": density_knn,
+    "nb": naive_bayes,
+}
+DEFAULT_CLASSIFIER = "svm"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    space: Space
+    classifier: Linear | Neighbours
+    labels: NDArray[np.str_]
+
+
+class Predictions(NamedTuple):
+    """A label, or "" where no term is known; its score; and its `deciding_terms`."""
+
+    labels: NDArray[np.str_]
+    scores: NDArray[np.float64]
+    terms: NDArray[np.intp]
+
+
+def _points(space: Space, vectors: csr_array) -> Points:
+    return space.projection.apply(vectors) if space.projection else vectors
+
+
+def train(
+    counts: Counts,
+    classifier: str = DEFAULT_CLASSIFIER,
+    space: Space | None = None,
+    workers: Workers | None = None,
+    **options: Any,
+) -> Model:
+    """Learn from labelled documents, in a `space` from `fit_projection` or `fit_space`, if given."""
+    options = settle_options(CLASSIFIERS, classifier, "classifier", options)
+    space = space or fit_space(counts)
+    workers = workers or Workers()
+    vectors, classes, copies, labels = examples(space, counts, workers)
+    with threadpool_limits(1):
+        fitted = CLASSIFIERS[classifier](_points(space, vectors), classes, copies, workers, **options)
+    return Model(space, fitted, labels)
+
+
+def predict(
+    model: Model, counts: Counts, workers: Workers | None = None, explain: bool = True
+) -> Predictions:
+    distinct, places = replace(counts, labels=np.full(len(counts), "")).distinct()
+    vectorise = model.space.weighting.vectoriser(counts.keys)
+
+    def predict_some(batch: Counts) -> Predictions:
+        vectors = vectorise(batch)
+        decisions = model.classifier.decide(_points(model.space, vectors))
+        known = np.diff(vectors.indptr) > 0
+        terms = (
+            deciding_terms(model.space, vectors, decisions) if explain else np.full((len(known), SHOWN), -1)
+        )
+        labels = np.where(known, model.labels[decisions.classes], "")
+        return Predictions(labels, np.where(known, decisions.scores, np.nan).astype(np.float64), terms)
+
+    with threadpool_limits(1):
+        pieces = list((workers or Workers()).threads(predict_some, distinct.batches()))
+    return Predictions(*(np.concatenate(column)[places] for column in zip(*pieces, strict=True)))

@@ -1,0 +1,108 @@
+"""Documents as points: their latent semantic (LSA) vectors, and the graph of their nearest neighbours."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import isqrt
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from textfs_cli.clustering.kmeans import Dense, Rows, unit
+from textfs_cli.core.parallel import Workers
+
+# Only so many documents shape the space and serve as neighbours, which keeps the cost linear.
+LANDMARKS = 12_000
+_NEIGHBOURS = 20
+_POWER_STEPS = 2
+_BLOCK = 256
+_ONE_CORE = Workers(1)
+
+
+def principal_axes(rows: Rows, dimensions: int, seed: int = 0, workers: Workers = _ONE_CORE) -> Dense:
+    """The leading right singular vectors, (columns, at most `dimensions`), by subspace iteration."""
+    shape = rows.shape[0], min(dimensions + 10, rows.shape[0])
+    basis = np.random.default_rng(seed).standard_normal(shape, np.float32)
+    axes = _orthonormal(_product(rows.T, basis, workers))
+    for _ in range(_POWER_STEPS):
+        axes = _orthonormal(_product(rows.T, _orthonormal(_product(rows, axes, workers)), workers))
+    return axes[:, :dimensions]
+
+
+def _product(left: Rows, right: Dense, workers: Workers) -> Dense:
+    """`left @ right`, in halves whatever the number of cores, so that rounding is always the same."""
+    return np.hstack(list(workers.threads(left.__matmul__, np.array_split(right, 2, axis=1))))
+
+
+def _orthonormal(columns: Dense) -> Dense:
+    """The left singular vectors, strongest first. Through the Gram matrix, as QR is many times slower."""
+    squares, rotation = np.linalg.eigh((columns.T @ columns).astype(np.float64))
+    squares = squares.clip(1e-20)
+    real = squares > 1e-6 * squares[-1]
+    return np.asarray(columns @ (rotation[:, real] / np.sqrt(squares[real]))[:, ::-1].astype(np.float32))
+
+
+def nearest(points: Dense, landmarks: Dense, count: int, workers: Workers = _ONE_CORE) -> NDArray[np.intp]:
+    """For each point, the `count` landmarks with the greatest products, greatest first."""
+
+    def search(first: int) -> NDArray[np.intp]:
+        products = points[first : first + _BLOCK] @ landmarks.T
+        best = np.argpartition(products, -count, axis=1)[:, -count:]
+        order = np.lexsort((best, -np.take_along_axis(products, best, axis=1)))
+        return np.take_along_axis(best, order, axis=1)
+
+    return np.concatenate(list(workers.threads(search, range(0, len(points), _BLOCK))))
+
+
+def centred(points: Dense) -> Dense:
+    return unit(points - points.mean(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """`vectors` are unit rows of term weights, in no meaningful order: the first `size` are the landmarks."""
+
+    vectors: csr_array
+    seed: int = 0
+    workers: Workers = _ONE_CORE
+    dimensions: int = 100
+
+    @property
+    def size(self) -> int:
+        return min(int(self.vectors.shape[0]), LANDMARKS)
+
+    @cached_property
+    def landmarks(self) -> csr_array:
+        return self.vectors[: self.size] if self.size < self.vectors.shape[0] else self.vectors
+
+    @cached_property
+    def points(self) -> Dense:
+        """Every document's LSA vector, of unit length."""
+        axes = principal_axes(self.landmarks, self.dimensions, self.seed, self.workers)
+        return unit(_product(self.vectors, axes, self.workers))
+
+    @cached_property
+    def links(self) -> csr_array:
+        """(documents, landmarks): the r-th nearest landmark weighs 1 / (r + 1), unless it shares nothing."""
+        points = self.points
+        count = min(_NEIGHBOURS, isqrt(self.size) + 1, self.size)
+        neighbours = nearest(points, points[: self.size], count, self.workers)
+        alike = np.stack([np.einsum("ij,ij->i", points, points[column]) > 1e-4 for column in neighbours.T], 1)
+        weights = alike / np.arange(2, count + 2, dtype=np.float32)
+        starts = np.arange(len(points) + 1) * count
+        links = csr_array((weights.ravel(), neighbours.ravel(), starts), (len(points), self.size))
+        links.eliminate_zeros()
+        return links
+
+    @cached_property
+    def graph(self) -> csr_array:
+        """The links among the landmarks, both ways."""
+        links = self.links[: self.size]
+        return links + links.T
+
+    def diffused(self, steps: int, dimensions: int) -> Dense:
+        """The landmarks' points, each replaced `steps` times by the mean direction of its neighbours."""
+        points = centred(self.points[: self.size, :dimensions])
+        for _ in range(steps):
+            points = unit(self.graph @ points)
+        return centred(points)

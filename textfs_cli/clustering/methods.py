@@ -1,0 +1,77 @@
+"""The clustering methods by name. Each takes documents' weighted term counts, and never sees a label."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textfs_cli.clustering.diffusion import diffusion_clusters
+from textfs_cli.clustering.entropy_kmeans import entropy_kmeans
+from textfs_cli.clustering.kmeans import Clusters, centroids, kmeans, random_centres
+from textfs_cli.clustering.latent import Space, centred
+from textfs_cli.clustering.max_min import SAMPLES, THETA, max_min_groups
+from textfs_cli.core.parallel import Workers
+from textfs_cli.vectors.rows import scale_rows, with_values
+
+_FEW_DIMENSIONS = 20
+
+
+class Settings(NamedTuple):
+    """Without `k` a method chooses it. `theta` and `samples` are max-min's θ and T."""
+
+    k: int | None = None
+    seed: int = 0
+    theta: float = THETA
+    samples: int = SAMPLES
+
+
+class Clustering(NamedTuple):
+    """Clusters are numbered from 0 with no gaps. `space` serves to describe and draw them."""
+
+    clusters: Clusters
+    space: Space
+
+
+def _space(counts: csr_array, settings: Settings, workers: Workers, damped: bool) -> Space:
+    """Unit rows of TF × ln((N + 1) / DF). Paper 4's TF is the count; a damped one is ln(1 + count)."""
+    idf = np.log((counts.shape[0] + 1) / np.bincount(counts.indices).clip(1)).astype(np.float32)
+    values = (np.log1p(counts.data) if damped else counts.data) * idf[counts.indices]
+    vectors = scale_rows(with_values(counts, values))
+    return Space(vectors, settings.seed, workers)
+
+
+def _diffusion(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
+    return Clustering(*diffusion_clusters(_space(counts, settings, workers, damped=True), settings.k))
+
+
+def _max_min(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
+    space = _space(counts, settings, workers, damped=False)
+    # Among term vectors nearly every distance is close to 1, so the rule would take every document.
+    points = centred(space.points[:, :_FEW_DIMENSIONS])
+    random = np.random.default_rng(settings.seed)
+    groups = max_min_groups(points, settings.k, random, settings.theta, settings.samples)
+    return Clustering(kmeans(space.vectors, centroids(space.vectors, groups)), space)
+
+
+def _entropy(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
+    space = _space(counts, settings, workers, damped=True)
+    points = space.points[:, : max(_FEW_DIMENSIONS, settings.k or 0)]
+    return Clustering(entropy_kmeans(points, settings.k, seed=settings.seed), space)
+
+
+def _kmeans(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
+    space = _space(counts, settings, workers, damped=False)
+    k = settings.k or int(_diffusion(counts, settings, workers).clusters.max()) + 1
+    centres = random_centres(space.vectors, k, np.random.default_rng(settings.seed))
+    return Clustering(kmeans(space.vectors, centres), space)
+
+
+Method = Callable[[csr_array, Settings, Workers], Clustering]
+DEFAULT_METHOD = "diffusion"
+METHODS: dict[str, Method] = {
+    "diffusion": _diffusion,
+    "max-min": _max_min,
+    "entropy": _entropy,
+    "kmeans": _kmeans,
+}

@@ -1,0 +1,83 @@
+"""Names for clusters: the keywords of their documents that best tell each cluster from the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textfs_cli.clustering.kmeans import cluster_sums
+from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.parallel import Workers
+from textfs_cli.keywords import extract_keywords
+from textfs_cli.text.counting import count_phrases
+
+PHRASES = 8
+_READ_EACH, _READ_IN_ALL = 50, 600
+
+
+def name_clusters(
+    corpus: Corpus, members: Sequence[NDArray[np.intp]], workers: Workers | None = None
+) -> list[list[str]]:
+    """Up to `PHRASES` for each cluster, best first, given its rows with the most typical first.
+
+    A phrase scores √votes × p ln²(1 + p / q): `votes` of the cluster's documents have it as a keyword, and
+    it occurs in a share p of them and a share q of the others.
+    """
+    each = int(np.clip(_READ_IN_ALL // len(members), 5, _READ_EACH))
+    samples = [_spread(rows, each) for rows in members]
+    sizes = np.array([len(rows) for rows in samples])
+    read, owners = corpus.subset(np.concatenate(samples)), np.repeat(np.arange(len(samples)), sizes)
+
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    votes: list[Counter[str]] = [Counter() for _ in samples]
+    for owner, keywords in zip(owners, extract_keywords(read, 10, workers), strict=True):
+        for keyword in keywords:
+            spellings[keyword.key][keyword.term] += 1
+            votes[owner][keyword.key] += 1
+    column = {key: number for number, key in enumerate(spellings)}
+    holders = cluster_sums(count_phrases(read, list(column), workers=workers).sign(), owners, len(samples))
+    inside = holders / sizes[:, np.newaxis]
+    outside = (holders.sum(axis=0) - holders + 1) / (len(read) - sizes[:, np.newaxis] + 1)
+    telling = inside * np.log1p(inside / outside) ** 2
+
+    names = []
+    for voted, scores, held in zip(votes, telling, holders, strict=True):
+        merits = {key: count**0.5 * scores[column[key]] for key, count in voted.items()}
+        ranked = sorted(voted, key=lambda key: (-merits[key], -len(key), key))
+        keys = _distinct({key: held[column[key]] for key in ranked})
+        names.append([spellings[key].most_common(1)[0][0] for key in keys])
+    return names
+
+
+def _spread(rows: NDArray[np.intp], count: int) -> NDArray[np.intp]:
+    """Evenly through the more typical half: the very first are often all about one thing."""
+    reach = min(len(rows), max(count, len(rows) // 2))
+    return rows[np.linspace(0, reach - 1, min(count, reach)).astype(np.intp)]
+
+
+def _distinct(holders: Mapping[str, float]) -> list[str]:
+    """The first keys that are no part of one another, given how many documents hold each.
+
+    A word gives way to a phrase that holds it, if that stands in half as many documents.
+
+    >>> _distinct({"网络": 8, "神经网络": 6, "艺术": 9, "后现代艺术": 2})
+    ['神经网络', '艺术']
+    """
+    chosen: list[str] = []
+    for key, count in holders.items():
+        whole = (other for other in holders if holders[other] >= max(2, count / 2) and _holds(other, key))
+        name = max(whole, key=len, default=key)
+        if not any(_holds(name, other) or _holds(other, name) for other in chosen):
+            chosen.append(name)
+            if len(chosen) == PHRASES:
+                break
+    return chosen
+
+
+def _holds(phrase: str, part: str) -> bool:
+    """
+    >>> _holds("神经网络", "网络"), _holds("modern art ", "art "), _holds("chart ", "art ")
+    (True, True, False)
+    """
+    return f" {part}" in f" {phrase}" if part.isascii() and phrase.isascii() else part in phrase

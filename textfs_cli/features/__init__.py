@@ -1,1 +1,0 @@
-"""Term scores, four-layer selection, reducts, projections and keyword ranking."""

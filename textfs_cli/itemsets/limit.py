@@ -1,0 +1,85 @@
+"""Finding out early, and in bounded memory, that an itemset search gives too much."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from math import comb
+
+import numpy as np
+
+from textfs_cli.itemsets.search import Nodes, Search
+
+LIMIT = 5_000_000
+
+# Results past this size are only counted, and found again if they prove to fit the limit.
+_HELD_BYTES = 2**28
+# Work is in words of bitsets; this much takes a second or so.
+_LONG_SEARCH = 10**9
+# Closed and maximal itemsets cannot be counted ahead, so their search gets this much work for each itemset
+# that the limit allows, and more in proportion beyond this many baskets.
+_WORK_PER_ITEMSET = 4000
+_USUAL_BASKETS = 100_000
+
+
+class TooManyError(Exception):
+    """There are more than the limit of what the message names."""
+
+
+class TooLongError(TooManyError):
+    """The search for what the message names takes more work than the limit allows."""
+
+
+def within_limit(search: Search, limit: int) -> Iterable[Nodes]:
+    """Run the search, and stop as soon as it is known to pass the limit."""
+    most_work = _WORK_PER_ITEMSET * max(limit, LIMIT) * max(1, search.ranked.total / _USUAL_BASKETS)
+    held: list[Nodes] = []
+    size, looked_wide = 0, False
+    for nodes, number, work in _counting(search, limit):
+        if search.kind != "all":
+            if work > most_work:
+                raise TooLongError(f"{search.kind} itemsets")
+        elif not looked_wide and work > _LONG_SEARCH and number > limit // 100:
+            _count_short_itemsets(search, limit)
+            looked_wide = True
+        size += sum(column.nbytes for column in nodes)
+        if size <= _HELD_BYTES:
+            held.append(nodes)
+    return held if size <= _HELD_BYTES else (nodes for nodes, _ in search)
+
+
+def _counting(search: Search, limit: int) -> Iterator[tuple[Nodes, int, int]]:
+    """Each batch of results, with the number of itemsets and the work so far."""
+    number = work = 0
+    for nodes, spent in search:
+        depth, proven = nodes.core.shape[1], 0
+        if search.kind == "all":
+            tally = np.bincount(nodes.frees)
+            for frees in np.flatnonzero(tally).tolist():
+                number += int(tally[frees]) * _subsets(frees, search.longest - depth, limit + 1)
+                # One long itemset proves all its subsets frequent, long before the search has met them.
+                proven = _subsets(depth + frees, search.longest, limit + 1) - 1
+            number -= depth == 0  # the empty set
+        else:
+            number += int(np.count_nonzero(nodes.sizes))
+        if max(number, proven) > limit:
+            raise TooManyError("itemsets" if search.kind == "all" else f"{search.kind} itemsets")
+        work += spent
+        yield nodes, number, work
+
+
+def _count_short_itemsets(search: Search, limit: int) -> None:
+    """Depth first spends its time where most joins fail. Short itemsets may pass the limit far sooner."""
+    shorter = len(search.ranked.names)
+    for longest in range(2, search.longest):
+        number = max(number for _, number, _ in _counting(replace(search, longest=longest), limit))
+        if number < 4 * shorter:  # the growth has slowed
+            return
+        shorter = number
+
+
+def _subsets(items: int, longest: int, enough: int) -> int:
+    """How many subsets have at most `longest` items, the empty one too. Counting stops past `enough`."""
+    number = 0
+    for size in range(min(items, longest) + 1):
+        if (number := number + comb(items, size)) > enough:
+            break
+    return number

@@ -1,0 +1,153 @@
+"""The search for frequent itemsets: depth first to bound memory, a batch at a time to stay in numpy.
+
+An item that is in every basket of an itemset changes no count below it, so it is set aside as *free* and
+never branched on. Two copies of a paper are then one node, whose 2^n itemsets are counted, not visited.
+
+For closed and maximal itemsets, a node is also joined with the items that the search has passed. If one of
+those is free, another branch holds the same baskets, and this one ends.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textfs_cli.itemsets.baskets import Ranked
+from textfs_cli.itemsets.joins import (
+    Extensions,
+    Indices,
+    Joined,
+    count_bits,
+    join_items,
+    join_siblings,
+    ranges,
+)
+
+# The bookkeeping of one join takes about as long as this many words of its bitsets.
+_WORDS_PER_JOIN = 50
+
+
+class Nodes(NamedTuple):
+    """Itemsets of one depth. Row i has the items `core[i]`, and the first `frees[i]` of `free[i]`."""
+
+    core: NDArray[Any]
+    free: NDArray[Any]
+    frees: Indices
+    counts: NDArray[np.integer]
+
+    @property
+    def sizes(self) -> Indices:
+        return self.core.shape[1] + self.frees
+
+    def take(self, rows: Indices) -> Self:
+        return type(self)(
+            self.core.take(rows, 0), self.free.take(rows, 0), self.frees[rows], self.counts[rows]
+        )
+
+    def extended(self, by: Extensions) -> Self:
+        parents = self.take(by.owner)
+        return parents._replace(
+            core=np.concatenate([parents.core, by.item[:, None]], axis=1), counts=by.counts
+        )
+
+    def with_free(self, added: Extensions) -> Self:
+        if not len(added.owner):
+            return self
+        more = np.bincount(added.owner, minlength=len(self.frees))
+        frees = self.frees + more
+        free = np.zeros((len(frees), max(frees.max(), self.free.shape[1])), self.free.dtype)
+        free[:, : self.free.shape[1]] = self.free
+        free[ranges(self.frees, more)] = added.item
+        return self._replace(free=free, frees=frees)
+
+
+_Branches = Iterator[tuple[Nodes, Extensions]]
+
+
+@dataclass(frozen=True)
+class Search:
+    """For `all`, a node stands for its core with any of its free items; otherwise, with all of them."""
+
+    ranked: Ranked
+    least: int
+    longest: int
+    kind: str
+
+    def __iter__(self) -> Iterator[tuple[Nodes, int]]:
+        """Batches of results, each with the work that it took, in words of bitsets."""
+        counts, no_items = self.ranked.counts, np.zeros((1, 0), self.ranked.ranks.dtype)
+        root = Nodes(no_items, no_items, np.zeros(1, np.intp), np.array([self.ranked.total]))
+        items = np.arange(len(counts))
+        no_bits = np.zeros((0, 0), np.uint64)
+        singles = Extensions(np.zeros_like(items), items.astype(no_items.dtype), counts, items, no_bits)
+        stack: list[_Branches] = [iter([(root, singles)])]
+        while stack:
+            if (branch := next(stack[-1], None)) is None:
+                stack.pop()
+                continue
+            nodes, results, found = (self._visit_all if self.kind == "all" else self._visit_closed)(*branch)
+            yield results, found.bits.size + _WORDS_PER_JOIN * len(found.bits)
+            if self.kind == "all" and nodes.core.shape[1] + 1 == self.longest:
+                yield nodes.extended(found), 0
+            elif len(found.owner):
+                stack.append(self._branches(nodes, found))
+
+    def _branches(self, nodes: Nodes, found: Extensions) -> _Branches:
+        backwards = self.kind != "all"
+        joined: Joined
+        if nodes.core.shape[1]:
+            joined = join_siblings(found, np.flatnonzero(_is_ahead(nodes, found)), self.least, backwards)
+        else:
+            joined = join_items(self.ranked, len(found.item), self.least, backwards)
+        return ((nodes.extended(found.take(chosen)), theirs) for chosen, theirs in joined)
+
+    def _visit_all(self, nodes: Nodes, found: Extensions) -> tuple[Nodes, Nodes, Extensions]:
+        """The nodes with their free items, those that are results, and the extensions left to follow."""
+        is_free = found.counts == nodes.counts[found.owner]
+        if is_free.any():
+            nodes = nodes.with_free(found.take(np.flatnonzero(is_free)))
+            found = found.take(np.flatnonzero(~is_free))
+        return nodes, nodes, found
+
+    def _visit_closed(self, nodes: Nodes, found: Extensions) -> tuple[Nodes, Nodes, Extensions]:
+        is_free, is_ahead = found.counts == nodes.counts[found.owner], _is_ahead(nodes, found)
+        # Every node but the root has been joined with its own last item, which is free and not ahead.
+        closed = np.bincount(found.owner[is_free & ~is_ahead], minlength=len(nodes.counts)) <= 1
+        alive = closed[found.owner]
+        nodes = nodes.with_free(found.take(np.flatnonzero(alive & is_free & is_ahead)))
+        found = found.take(np.flatnonzero(alive & ~is_free))
+        if self.kind == "maximal":
+            if nodes.core.shape[1]:
+                nodes, found = self._look_ahead(nodes, found)
+            closed[found.owner] = False
+        results = nodes.take(np.flatnonzero(closed & (nodes.sizes <= self.longest)))
+        return nodes, results, found.take(np.flatnonzero(nodes.sizes[found.owner] < self.longest))
+
+    def _look_ahead(self, nodes: Nodes, found: Extensions) -> tuple[Nodes, Extensions]:
+        """Leap to a node with all the items ahead of it, if that is frequent: nothing between is maximal."""
+        is_ahead = _is_ahead(nodes, found)
+        ahead = np.flatnonzero(is_ahead)
+        starts = np.flatnonzero(np.diff(found.owner[ahead], prepend=-1))
+        owners = found.owner[ahead[starts]]
+        bits = np.bitwise_and.reduceat(found.bitsets(ahead), starts)
+        counts = count_bits(bits)
+        leaps = np.flatnonzero(counts >= self.least)
+        row = np.full(len(nodes.counts), -1)
+        row[owners[leaps]] = leaps
+        count = nodes.counts.copy()
+        count[owners[leaps]] = counts[leaps]
+
+        remains = row[found.owner] < 0
+        nodes = nodes.with_free(found.take(np.flatnonzero(~remains & is_ahead)))._replace(counts=count)
+        passed = np.flatnonzero(~remains & ~is_ahead)
+        remains[passed] = count_bits(found.bitsets(passed) & bits[row[found.owner[passed]]]) >= self.least
+        return nodes, found.take(np.flatnonzero(remains))
+
+
+def _is_ahead(nodes: Nodes, found: Extensions) -> NDArray[np.bool_]:
+    """Which extensions add an item that the search has not passed on its way to their node."""
+    return (
+        found.item > nodes.core[:, -1][found.owner] if nodes.core.shape[1] else np.ones(len(found.item), bool)
+    )

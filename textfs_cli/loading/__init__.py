@@ -1,0 +1,1 @@
+"""Any CORPUS argument to a `Corpus`: reading, corrections, options, feature lists and leaks."""

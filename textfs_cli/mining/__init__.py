@@ -1,1 +1,0 @@
-"""Itemsets, rules and the k-means variants."""

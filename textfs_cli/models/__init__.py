@@ -1,1 +1,0 @@
-"""Term weighting and classifiers."""

@@ -1,0 +1,1 @@
+"""Selectors, term scores, the four layers and reducts."""

@@ -1,0 +1,137 @@
+"""What selectors take and give, and how scores against each class become one ranking."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.errors import OptionError
+from textfs_cli.core.parallel import Workers
+from textfs_cli.selection.term_scores import Table, chi_square, class_frequencies, excess
+
+Formula = Callable[[Table, Table], Table]
+
+COMBINATIONS = ("overall", "max", "mean", "turns")
+# Terms are scored a few at a time, so that the formulas' arrays stay in the processor's cache.
+_CELLS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Training documents: `counts` is (documents, terms), and `classes` numbers their classes from 0.
+
+    Where there is more than a matrix, `heads` has the counts in titles and keywords, and `corpus` the text.
+    """
+
+    counts: csr_array
+    classes: NDArray[np.intp]
+    heads: csr_array | None = None
+    corpus: Corpus | None = None
+    workers: Workers = field(default_factory=Workers)
+
+    @property
+    def sizes(self) -> Table:
+        return np.bincount(self.classes).astype(np.float64)[:, np.newaxis]
+
+    @property
+    def document_frequencies(self) -> NDArray[np.intp]:
+        return np.bincount(self.counts.indices, minlength=self.counts.shape[1])
+
+
+class Ranking(NamedTuple):
+    """Terms, best first, with their scores and the class that each speaks for, or -1."""
+
+    columns: NDArray[np.intp]
+    scores: Table
+    classes: NDArray[np.intp]
+
+    def cut(self, top: int | None) -> "Ranking":
+        return Ranking(self.columns[:top], self.scores[:top], self.classes[:top])
+
+
+def best_first(scores: NDArray[np.floating], df: NDArray[np.integer], top: int | None) -> NDArray[np.intp]:
+    """The places of the `top` scores. Ties go to the commoner term, then to the earlier one.
+
+    >>> best_first(np.array([1.0, 2, 1, 1]), np.array([1, 1, 5, 1]), 3).tolist()
+    [1, 2, 0]
+    """
+    rounded = scores.astype(np.float32)  # or the order of a sum would break ties
+    places = np.arange(len(scores))
+    if top is not None and top < len(scores):
+        places = np.flatnonzero(rounded >= np.partition(rounded, -top)[-top])
+    return places[np.lexsort((-df[places], -rounded[places]))[:top]]
+
+
+def take_turns(scores: NDArray[np.floating], df: NDArray[np.integer], top: int | None) -> Ranking:
+    """Rank every class's best term, then every class's second, and so on. `scores` is (classes, terms).
+
+    A class passes over the terms that it scores -inf. Those that all pass over come last.
+    """
+    queues = np.array([best_first(row, df, top) for row in scores])
+    classes = np.tile(np.arange(len(scores)), queues.shape[1])
+    columns = queues.T.ravel()
+    values = scores[classes, columns]
+    order = np.argsort(np.isneginf(values), kind="stable")
+    firsts = order[np.sort(np.unique(columns[order], return_index=True)[1])]
+    passed = np.isneginf(values[firsts])
+    ranking = Ranking(
+        columns[firsts], np.where(passed, 0, values[firsts]), np.where(passed, -1, classes[firsts])
+    )
+    return ranking.cut(top)
+
+
+def _favouring(formula: Formula, df: Table, sizes: Table) -> Table:
+    """The formula's scores, but -inf against a class in which the term is no commoner than elsewhere."""
+    return np.where(excess(df, sizes) > 0, formula(df, sizes), -np.inf)
+
+
+def _spoken_for(formula: Formula, df: NDArray[np.int32], sizes: Table) -> NDArray[np.intp]:
+    scores = _favouring(formula, df.astype(np.float64), sizes)
+    return np.where(np.isneginf(scores).all(axis=0), -1, scores.argmax(axis=0))
+
+
+def with_classes(sample: Sample, columns: NDArray[np.intp], scores: NDArray[np.floating]) -> Ranking:
+    """Complete a ranking: each term speaks for the class that it favours most by chi-square."""
+    df = class_frequencies(sample.counts[:, columns], sample.classes)
+    return Ranking(columns, scores.astype(np.float64), _spoken_for(chi_square, df, sample.sizes))
+
+
+def rank_by_formula(
+    sample: Sample,
+    top: int | None,
+    per_class: Formula,
+    overall: Formula | None,
+    combine: str,
+    min_df: int,
+    tokens: bool = False,
+) -> Ranking:
+    """Rank the terms of `min_df` documents or more. With `tokens`, the formulas get occurrences for `df`."""
+    ways: dict[str, Formula | None] = {
+        "overall": overall,
+        "max": lambda df, sizes: per_class(df, sizes).max(axis=0),
+        "mean": lambda df, sizes: (per_class(df, sizes) * sizes).sum(axis=0) / sizes.sum(),
+        "turns": lambda df, sizes: _favouring(per_class, df, sizes),
+    }
+    if not (combined := ways.get(combine)):
+        possible = ", ".join(name for name, way in ways.items() if way)
+        raise OptionError(f"this selector cannot combine scores by {combine!r}; choose from {possible}")
+    table, sizes = class_frequencies(sample.counts, sample.classes, tokens), sample.sizes
+    df = sample.document_frequencies if tokens else table.sum(axis=0)
+    columns = np.flatnonzero(df >= max(min(min_df, df.max(initial=0)), 1))
+
+    def score(piece: NDArray[np.intp]) -> Table:
+        return combined(table.take(piece, axis=1).astype(np.float64), sizes)
+
+    pieces = np.array_split(columns, len(columns) * len(table) // _CELLS + 1)
+    scores = np.concatenate(list(sample.workers.threads(score, pieces)), axis=-1)
+    if combine == "turns":
+        ranking = take_turns(scores, df[columns], top)
+        return ranking._replace(columns=columns[ranking.columns])
+    best = best_first(scores, df[columns], top)
+    if tokens:
+        return with_classes(sample, columns[best], scores[best])
+    return Ranking(columns[best], scores[best], _spoken_for(per_class, table[:, columns[best]], sizes))

@@ -1,0 +1,1 @@
+"""Documents as vectors: counts, weighting and projections."""
