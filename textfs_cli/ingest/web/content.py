@@ -8,6 +8,10 @@ from selectolax.lexbor import LexborNode
 from textfs_cli.core.document import TAGS
 from textfs_cli.ingest.paper.titles import CITATION_MARK
 
+NOT_TEXT = [
+    *("script", "style", "noscript", "template", "iframe", "noframes", "svg", "math", "rt", "rp"),
+    *("title", "select", "button", "textarea"),
+]
 CONTAINERS = frozenset(
     {"aside", "div", "dl", "footer", "form", "header", "nav", "ol", "section", "table", "ul"}
 )

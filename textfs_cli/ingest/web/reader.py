@@ -13,13 +13,9 @@ from textfs_cli.ingest.paper.mastheads import find_year
 from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.ingest.paper.titles import NOT_A_TITLE, mark_heading
 from textfs_cli.ingest.signatures import refuse_other_kinds
-from textfs_cli.ingest.web.content import Content, page_content
+from textfs_cli.ingest.web.content import NOT_TEXT, Content, page_content
 from textfs_cli.text.normalise import normalise, unwrap
 
-NOT_TEXT = [
-    *("script", "style", "noscript", "template", "iframe", "noframes", "svg", "math", "rt", "rp"),
-    *("title", "select", "button", "textarea"),
-]
 HTTP_HEADERS = re.compile(r"(?:HTTP/\d.*\n|\w[\w -]*:.*\n){2,}(?=\s*[<\n]|\Z)")
 LONGEST_KEYWORD = 8  # A longer one that equals the title is only the headline again.
 PLACEHOLDER = re.compile("untitled|document$|无标题|新建网页", re.IGNORECASE)

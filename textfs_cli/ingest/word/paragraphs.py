@@ -1,7 +1,7 @@
 """A Word document's XML to the paragraphs that a reader sees, with every tracked change accepted."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -22,9 +22,12 @@ class Paragraph(NamedTuple):
 
 
 class ParagraphReader:
-    """Takes XML whose namespaces have been removed."""
+    """Takes XML whose namespaces have been removed. `imported` reads the part that an `altChunk` names."""
 
-    def __init__(self, styles: Element, numbering: Element) -> None:
+    def __init__(
+        self, styles: Element, numbering: Element, imported: Callable[[str], list[Paragraph]]
+    ) -> None:
+        self.imported = imported
         self.styles = {style.get("styleId", ""): style for style in styles.findall("style")}
         self.default_style = next(
             (
@@ -44,6 +47,8 @@ class ParagraphReader:
                 yield from self._paragraph(element)
             elif element.tag == "tr":
                 yield from self._row(element)
+            elif element.tag == "altChunk":
+                yield from self.imported(element.get("id", ""))
             elif element.tag not in UNSEEN and not _is_furniture(element):
                 yield from self.read(element)
 
