@@ -45,7 +45,7 @@ PARTS = {".html": PAGE, ".mht": ARCHIVE, ".txt": TEXT.encode("utf-16"), ".docx":
 @pytest.mark.parametrize("suffix", PARTS)
 def test_an_imported_part_is_read_in_its_place(suffix):
     paper = read("先做试验。", (suffix, PARTS[suffix]), "再做分析。")
-    assert "".join(paper.texts()).replace("\n", "") == f"先做试验。{TEXT}再做分析。"
+    assert (paper.introduction, paper.body, paper.conclusion) == ("先做试验。", TEXT, "再做分析。")
     assert not paper.note
 
 
