@@ -10,6 +10,7 @@ from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.ingest.tables.grid import describe_columns
 
 # A field's own name wins, then its usual names, then those after the bar, in their order.
+# `source` is listed late because Scopus has the database's name there.
 _NAMES = {
     "id": "doc docid documentid paperid 编号 文档编号 文献编号 论文编号 "
     "| file filename path 文件名 文件 文档 路径 utuniquewosid ut eid pmid 序号",
@@ -18,17 +19,25 @@ _NAMES = {
     "year": "publicationyear pubyear 年 年份 年度 发表年份 发表年度 出版年 出版年份 学位年度 "
     "| py pubtime 发表时间 发表日期 出版日期 出版时间 publicationdate date 日期 时间",
     "title": "articletitle documenttitle papertitle 题名 标题 题目 篇名 论文题目 论文标题 论文名称 文章标题 "
-    "文献标题 中文题名 中文标题 題名 標題 題目 | titles headline ti 英文题名 英文标题",
+    "文献标题 中文题名 中文标题 題名 標題 題目 | titles itemtitle headline ti 英文题名 英文标题 displayname",
     "abstract": "摘要 中文摘要 内容摘要 论文摘要 内容提要 文摘 "
     "| abstracts abstractnote summary abst ab 英文摘要",
     "keywords": "authorkeywords keyword 关键词 关键字 中文关键词 作者关键词 關鍵詞 關鍵字 "
     "| de 主题词 manualtags 英文关键词",
     "text": "fulltext content body 正文 全文 内容 文本 正文内容 文章内容 文本内容 內容 | contents texts",
+    "authors": "author 作者 作者姓名 著者 | authorfullnames authornames authorshipsauthordisplayname "
+    "authorshipsrawauthorname creator af au 第一作者",
+    "source": "sourcetitle journal journaltitle journalname 文献来源 期刊 期刊名称 刊名 来源期刊 "
+    "| publicationtitle primarylocationsourcedisplayname hostvenuedisplayname so venue booktitle "
+    "学位授予单位 授予单位 university school source 来源 出处",
+    "doi": "itemdoi | di doilink doiurl",
 }
 TEXT_FIELDS = ("title", "abstract", "text")
+# These change no result, so of two columns with an equal claim the first will do.
+_CITATION_FIELDS = ("authors", "source", "doi")
 
 # Web of Science's tags mean something only together, and its ID column holds Keywords Plus.
-_WEB_OF_SCIENCE_TAGS = {"ti", "ab", "de", "py", "ut"}
+_WEB_OF_SCIENCE_TAGS = {"ti", "ab", "de", "py", "ut", "af", "au", "so", "di"}
 _LONGEST_NAME = 60
 
 
@@ -91,7 +100,7 @@ def find_columns(
     for field, candidates in candidate_columns(header, chosen).items():
         if field not in fields:
             continue
-        if len(candidates) > 1:
+        if len(candidates) > 1 and field not in _CITATION_FIELDS:
             rivals = " and ".join(header[index] for index in candidates)
             raise InputError(
                 f"both {rivals} could be the {field}; rename one, or choose with --column {field}=HEADER "

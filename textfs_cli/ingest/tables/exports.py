@@ -24,7 +24,7 @@ class _Format:
     indents_to_continue: bool = False
 
 
-_Record = dict[str, list[list[str]]]
+_TaggedValues = dict[str, list[list[str]]]
 
 
 _CNKI_TAGS = (
@@ -40,33 +40,81 @@ _FORMATS = {
     "RefWorks": _Format(
         r"RT +[A-Z][a-z]",
         rf"({_REFWORKS_TAGS})(?:[ \t]|$)",
-        {"title": "T1", "abstract": "AB", "keywords": "K1", "year": "YR|FD"},
+        {
+            "title": "T1",
+            "abstract": "AB",
+            "keywords": "K1",
+            "year": "YR|FD",
+            "authors": "A1",
+            "source": "JF|JO|T2|PB",
+            "doi": "DO|LK|UL",
+        },
     ),
     "NoteExpress": _Format(
         r"\{Reference Type\}",
         r"\{([A-Za-z][\w /.-]{1,40})\} ?[:：]",
-        {"title": "Title", "abstract": "Abstract", "keywords": "Keywords", "year": "Year|Date"},
+        {
+            "title": "Title",
+            "abstract": "Abstract",
+            "keywords": "Keywords",
+            "year": "Year|Date",
+            "authors": "Author",
+            "source": "Journal|Secondary Title|Publisher|University",
+            "doi": "DOI|URL",
+        },
     ),
     "EndNote": _Format(
         r"%0[ \t]",
         r"%([!-~])(?:[ \t]|$)",
-        {"title": "T", "abstract": "X", "keywords": "K", "year": "D|8"},
+        {
+            "title": "T",
+            "abstract": "X",
+            "keywords": "K",
+            "year": "D|8",
+            "authors": "A",
+            "source": "J|B|I",
+            "doi": "R|U",
+        },
     ),
     "RIS": _Format(
         r"TY {1,2}-",
         r"([A-Z][A-Z0-9]) {1,2}-(?:[ \t]|$)",
-        {"title": "TI|T1", "abstract": "AB|N2", "keywords": "KW", "year": "PY|Y1|DA"},
+        {
+            "title": "TI|T1",
+            "abstract": "AB|N2",
+            "keywords": "KW",
+            "year": "PY|Y1|DA",
+            "authors": "AU|A1",
+            "source": "JF|T2|JO|JA|BT|PB",
+            "doi": "DO|UR",
+        },
     ),
     "CNKI custom": _Format(
         rf"DataType:|(?:{_CNKI_TAGS})-[^\x00-\x7f]",
         r"(DataType|[A-Z][A-Za-z]{1,20}(?=-))(?:-(?:[^\x00-\x7f：]|[A-Z/]){1,30})? ?[:：]",
-        {"title": "Title", "abstract": "Summary", "keywords": "Keyword", "year": "Year|PubTime"},
+        {
+            "title": "Title",
+            "abstract": "Summary",
+            "keywords": "Keyword",
+            "year": "Year|PubTime",
+            "authors": "Author",
+            "source": "Source",
+            "doi": "DOI",
+        },
         one_title=True,
     ),
     "Web of Science": _Format(
         r"PT [A-Z]\b",
         r"([A-Z][A-Z0-9])(?: |$)",
-        {"title": "TI", "abstract": "AB", "keywords": "DE", "year": "PY"},
+        {
+            "title": "TI",
+            "abstract": "AB",
+            "keywords": "DE",
+            "year": "PY|EA",
+            "authors": "AF|AU",
+            "source": "SO",
+            "doi": "DI",
+        },
         indents_to_continue=True,
     ),
 }
@@ -110,11 +158,11 @@ def _find_format(head: str) -> _Format | None:
     return None
 
 
-def _records(text: str, form: _Format) -> Iterator[_Record]:
+def _records(text: str, form: _Format) -> Iterator[_TaggedValues]:
     """Each record's values by tag, each value as its lines: an untagged line continues the one above."""
     opening, tagged_line = re.compile(form.opening), re.compile(form.tagged_line)
     first_tag = None
-    record: _Record = {}
+    record: _TaggedValues = {}
     value: list[str] = []
     for line in re.split(r"[\r\n]+", text):
         line = line.rstrip() if form.indents_to_continue else line.strip()
@@ -135,7 +183,7 @@ def _records(text: str, form: _Format) -> Iterator[_Record]:
         yield record
 
 
-def _fields(record: _Record, form: _Format) -> dict[str, str]:
+def _fields(record: _TaggedValues, form: _Format) -> dict[str, str]:
     def values(field: str) -> list[list[str]]:
         for tag in form.tags[field].split("|"):
             if found := [list(filter(None, lines)) for lines in record.get(tag, []) if any(lines)]:
@@ -148,6 +196,9 @@ def _fields(record: _Record, form: _Format) -> dict[str, str]:
         "abstract": "\n".join(chain(*values("abstract"))),
         "keywords": "\n".join(map(_keyword_lines, values("keywords"))),
         "year": " ".join(values("year")[0]),
+        "authors": "\n".join(chain(*values("authors"))),
+        "source": " ".join(values("source")[0]),
+        "doi": " ".join(chain(*values("doi"))),
     }
 
 

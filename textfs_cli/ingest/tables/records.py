@@ -1,10 +1,7 @@
 """Files that hold a document a record: JSON Lines, spreadsheets and catalogue exports."""
 
-import ast
-import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,9 +9,10 @@ from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import log
 from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.dois import find_doi
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.paper.keyword_lists import split_keywords
 from textfs_cli.ingest.paper.structure import parse_paper
+from textfs_cli.ingest.tables.cells import clean_cell, parse_authors, parse_keywords, parse_year
 from textfs_cli.ingest.tables.columns import TEXT_FIELDS, candidate_columns, check_chosen, find_columns
 from textfs_cli.ingest.tables.exports import parse_export
 from textfs_cli.ingest.tables.grid import (
@@ -26,7 +24,7 @@ from textfs_cli.ingest.tables.grid import (
 )
 from textfs_cli.ingest.tables.json_tables import json_sections
 from textfs_cli.ingest.tables.sheets import Row
-from textfs_cli.text.normalise import normalise, unwrap
+from textfs_cli.text.normalise import unwrap
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 GRID_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
@@ -34,12 +32,6 @@ GRID_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 EXPORT_SUFFIXES = (".net", ".enw", ".ris", ".ciw")
 
 _SENTENCES = re.compile(r"。|[a-z]{4}\. [A-Z][a-z]* [a-z]")
-_WANFANG_SEPARATOR = re.compile(r"(?<=[^\d\s])%(?=\w)")
-# Only tags that catalogues leave in, so that "p<0.05 and n>30" stays. (#br) is CNKI's line break.
-_ATTRIBUTES = r"""(?: [\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))* ?/?>"""
-_LINE_TAG = re.compile(rf"\(#br\)|</?(?:br|p|div|jats:p){_ATTRIBUTES}", re.IGNORECASE)
-_INLINE_TAG = re.compile(rf"</?(?:su[bp]|inf|[abiu]|em|strong|span|font|italic){_ATTRIBUTES}", re.IGNORECASE)
-_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 # Catalogues leave the label in, and CNKI marks an abstract taken from a paper's opening with <正>.
 _ABSTRACT_LABEL = re.compile(
     r"\A\s*(?:(?:abstract|摘 ?要) ?[:：\n]|[【\[]摘 ?要[】\]][:：]?|<正>)", re.IGNORECASE
@@ -47,7 +39,7 @@ _ABSTRACT_LABEL = re.compile(
 
 
 @dataclass(slots=True)
-class Record:
+class RawDocument:
     """One document's fields as the file has them. `row` counts the file's records from 1."""
 
     id: str = ""
@@ -57,12 +49,20 @@ class Record:
     abstract: str = ""
     keywords: str = ""
     text: str = ""
+    authors: str = ""
+    source: str = ""
+    doi: str = ""
     row: int = 0
 
 
-def read_records(data: bytes, suffix: str, options: ReadOptions) -> list[Record]:
+Record = RawDocument
+
+
+def read_records(data: bytes, suffix: str, options: ReadOptions) -> list[RawDocument]:
     """Every record, even one with no text, which `to_document` refuses so that it alone is skipped."""
-    return [Record(**fields, row=row) for row, fields in enumerate(_read_fields(data, suffix, options), 1)]
+    return [
+        RawDocument(**fields, row=row) for row, fields in enumerate(_read_fields(data, suffix, options), 1)
+    ]
 
 
 def is_corpus_table(data: bytes, suffix: str, options: ReadOptions) -> bool:
@@ -73,18 +73,21 @@ def is_corpus_table(data: bytes, suffix: str, options: ReadOptions) -> bool:
     return bool(_export_records(data, suffix, options)) or has_header(data, suffix, options.encoding, score)
 
 
-def to_document(record: Record, options: ReadOptions) -> Document:
+def to_document(record: RawDocument, options: ReadOptions) -> Document:
     """Normalise a record and find the structure of its text. Its own columns win over what that finds."""
-    title = unwrap(_clean(record.title), options.keep_spaces).replace("\n", " ").strip()
-    abstract = _ABSTRACT_LABEL.sub("", _clean(record.abstract))
+    title = unwrap(clean_cell(record.title), options.keep_spaces).replace("\n", " ").strip()
+    abstract = _ABSTRACT_LABEL.sub("", clean_cell(record.abstract))
     abstract = unwrap(abstract, options.keep_spaces).strip()
     keywords = parse_keywords(record.keywords)
-    text = _clean(record.text)
+    text = clean_cell(record.text)
     if not (title or abstract or keywords or text.strip()):
         raise InputError("the record has no title, abstract, keywords or text")
     document = parse_paper(text, title=title, keep_spaces=options.keep_spaces) if text.strip() else Document()
     document.id, document.label = record.id, record.label
     document.year = parse_year(record.year) or document.year
+    document.authors = parse_authors(record.authors) or document.authors
+    document.source = " ".join(clean_cell(record.source).split()).strip(";；") or document.source
+    document.doi = find_doi(record.doi) or document.doi
     document.title = title or document.title
     document.keywords = tuple(dict.fromkeys((*keywords, *document.keywords)))
     if abstract:
@@ -92,37 +95,6 @@ def to_document(record: Record, options: ReadOptions) -> Document:
             document.body = f"{document.abstract}\n{document.body}".strip()
         document.abstract = abstract
     return document
-
-
-def parse_keywords(cell: str) -> tuple[str, ...]:
-    """Split a typed list, one with a keyword a line, or one that JSON or Python wrote.
-
-    >>> parse_keywords("['random forest', '小麦']"), parse_keywords("小麦\\n产量")
-    (('random forest', '小麦'), ('小麦', '产量'))
-    """
-    if cell.startswith("[") and cell.endswith("]"):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            cell = "\n".join(map(str, ast.literal_eval(cell)))
-    return split_keywords(";".join(_WANFANG_SEPARATOR.sub(";", _clean(cell)).splitlines()))
-
-
-def parse_year(cell: str) -> str:
-    """
-    >>> [parse_year(cell) for cell in ("2019.0", "２０１９年", "21/12/2019 15:17", "20191221", "n.d.")]
-    ['2019', '2019', '2019', '2019', '']
-    """
-    year = re.search(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:\d\d|\d{4})?(?!\d)", normalise(cell))
-    return year[1] if year else ""
-
-
-def _clean(cell: str) -> str:
-    """Normalise a cell, without the markup left in it.
-
-    >>> _clean("CO<sub>2</sub> &amp; R&D, p<0.05, n>30")
-    'CO2 & R&D, p<0.05, n>30'
-    """
-    cell = _INLINE_TAG.sub("", _LINE_TAG.sub("\n", cell))
-    return normalise(_ENTITY.sub(lambda entity: html.unescape(entity[0]), cell))
 
 
 def _header_score(row: Row, chosen: Mapping[str, str]) -> int:

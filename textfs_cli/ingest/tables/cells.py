@@ -1,0 +1,91 @@
+"""What one cell of a table, or one field of an export, says."""
+
+import ast
+import html
+import re
+from contextlib import suppress
+
+from textfs_cli.ingest.paper.keyword_lists import split_keywords
+from textfs_cli.text.lines import HAN
+from textfs_cli.text.normalise import normalise
+
+_WANFANG_SEPARATOR = re.compile(r"(?<=[^\d\s])%(?=\w)")
+# Only tags that catalogues leave in, so that "p<0.05 and n>30" stays. (#br) is CNKI's line break.
+_ATTRIBUTES = r"""(?: [\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))* ?/?>"""
+_LINE_TAG = re.compile(rf"\(#br\)|</?(?:br|p|div|jats:p){_ATTRIBUTES}", re.IGNORECASE)
+_INLINE_TAG = re.compile(rf"</?(?:su[bp]|inf|[abiu]|em|strong|span|font|italic){_ATTRIBUTES}", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_BETWEEN_AUTHORS = re.compile(r"[;；|、\n]|,? (?:and|&) ")
+_CHINESE_NAMES = re.compile(rf"[{HAN}·,，\s]+")
+# Marks that point to an affiliation, as in 张三[1,2], and Scopus's number for an author.
+_AUTHOR_MARK = re.compile(rf"\[[\d,， ]+\]|\(\d+\)|\*|(?<=[{HAN}])\d[\d,]*(?<!,)")
+_INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}|Jr\.?")
+_NO_AUTHOR = re.compile(r"\[(?:no author.*|anonymous)\]|anonymous|佚名|et al\.?|others|等", re.IGNORECASE)
+
+
+def parse_keywords(cell: str) -> tuple[str, ...]:
+    """Split a typed list, one with a keyword a line, or one that JSON or Python wrote.
+
+    >>> parse_keywords("['random forest', '小麦']"), parse_keywords("小麦\\n产量")
+    (('random forest', '小麦'), ('小麦', '产量'))
+    """
+    cell = _list_as_lines(cell)
+    return split_keywords(";".join(_WANFANG_SEPARATOR.sub(";", clean_cell(cell)).splitlines()))
+
+
+def parse_year(cell: str) -> str:
+    """
+    >>> [parse_year(cell) for cell in ("2019.0", "２０１９年", "21/12/2019 15:17", "20191221", "n.d.")]
+    ['2019', '2019', '2019', '2019', '']
+    """
+    year = re.search(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:\d\d|\d{4})?(?!\d)", normalise(cell))
+    return year[1] if year else ""
+
+
+def clean_cell(cell: str) -> str:
+    """Normalise a cell, without the markup left in it.
+
+    >>> clean_cell("CO<sub>2</sub> &amp; R&D, p<0.05, n>30")
+    'CO2 & R&D, p<0.05, n>30'
+    """
+    cell = _INLINE_TAG.sub("", _LINE_TAG.sub("\n", cell))
+    return normalise(_ENTITY.sub(lambda entity: html.unescape(entity[0]), cell))
+
+
+def parse_authors(cell: str) -> tuple[str, ...]:
+    """Each name as it is written.
+
+    >>> parse_authors("张三;李四;"), parse_authors("Wu, Li"), parse_authors("Wu L., Ng A.B.")
+    (('张三', '李四'), ('Wu, Li',), ('Wu L.', 'Ng A.B.'))
+    """
+    if not cell:
+        return ()
+    cell = _AUTHOR_MARK.sub("", clean_cell(_list_as_lines(cell)))
+    names = (name.strip(" ,，") for part in _BETWEEN_AUTHORS.split(cell) for name in _names(part.strip()))
+    return tuple(name for name in names if name and not _NO_AUTHOR.fullmatch(name))
+
+
+def _names(text: str) -> list[str]:
+    """A comma may stand between two names, or inside one. So may a space, in Chinese."""
+    if _CHINESE_NAMES.fullmatch(text):
+        names = re.split(r"[,，\s]+", text)
+        return (
+            names
+            if min(map(len, filter(None, names)), default=0) > 1
+            else re.split("[,，]", "".join(text.split()))
+        )
+    names = []
+    for piece in filter(None, map(str.strip, re.split("[,，]", text))):
+        if names and "," not in names[-1] and (_INITIALS.fullmatch(piece) or " " not in names[-1]):
+            names[-1] += f", {piece}"
+        else:
+            names.append(piece)
+    # García Moll, Xavier
+    return [", ".join(names)] if len(names) == 2 and " " not in names[1] else names
+
+
+def _list_as_lines(cell: str) -> str:
+    if cell.startswith("[") and cell.endswith("]"):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return "\n".join(map(str, ast.literal_eval(cell)))
+    return cell
