@@ -4,6 +4,11 @@ from click.testing import CliRunner
 from textfs_cli.cli.main import main
 
 
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
 @pytest.fixture
 def textfs(tmp_path, monkeypatch):
     """Run the command line in an empty folder, and check its exit code."""

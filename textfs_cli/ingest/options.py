@@ -11,3 +11,7 @@ class ReadOptions:
     keep_spaces: bool = False
     # For tables whose headers do not say: a field such as "text" or "label", and the column that holds it.
     columns: Mapping[str, str] = field(default_factory=dict)
+    # Which pages of a scanned PDF to recognise: "auto", "full" or "never".
+    ocr: str = "auto"
+    # Whether to keep and reuse the readings of slow formats.
+    cache: bool = True
