@@ -22,7 +22,7 @@ from textfs_cli.vectors.projections import PROJECTIONS
     [
         DensityKNN(),
         *(Projector(method, 1) for method in PROJECTIONS),
-        *(TermSelector(method, 2) for method in SELECTORS if method != "four-layer"),
+        *(TermSelector(method, 2) for method, row in SELECTORS.items() if not row.needs_text),
     ]
 )
 def test_scikit_learn_accepts_the_estimators(estimator, check):

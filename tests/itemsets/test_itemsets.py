@@ -23,15 +23,15 @@ def as_baskets(rows):
 
 
 def spelled(found, size):
-    return [frozenset(found.names[item] for item in row) for row in found.levels[size].items.tolist()]
+    return [frozenset(found.names[item] for item in row) for row in found.by_size[size].items.tolist()]
 
 
 def mined(rows, *arguments, **settings):
     found = mine_itemsets(as_baskets(rows), *arguments, **settings)
     counts = {
         items: count
-        for size, level in found.levels.items()
-        for items, count in zip(spelled(found, size), level.counts.tolist(), strict=True)
+        for size, group in found.by_size.items()
+        for items, count in zip(spelled(found, size), group.counts.tolist(), strict=True)
     }
     assert len(counts) == found.number
     return counts
@@ -104,7 +104,7 @@ def test_rules_agree_with_brute_force():
             if left != whole and Fraction(n, counts[left]) >= least
         }
         found = mine_itemsets(as_baskets(rows), support, "all", max_length)
-        names = {size: spelled(found, size) for size in found.levels}
+        names = {size: spelled(found, size) for size in found.by_size}
         rules = [
             ((names[shape.left][left], names[shape.right][right]), tuple(scores))
             for shape in find_rules(found, least, limit=len(expected))

@@ -11,8 +11,8 @@ from scipy.stats import chi2_contingency
 from sklearn.metrics import mutual_info_score
 
 from textfs_cli.selection.iaca import Distances
-from textfs_cli.selection.ranking import Sample, take_turns
-from textfs_cli.selection.selectors import DEPENDS_ON_TOP, SELECTORS
+from textfs_cli.selection.ranking import Sample, rank_in_equal_turns
+from textfs_cli.selection.selectors import SELECTORS
 from textfs_cli.vectors.rows import tfidf
 
 
@@ -62,27 +62,32 @@ def test_formulas_and_their_combinations(method):
     elif method == "ig":
         expected["overall"] = [bits(held, classes) for held in counts.T > 0]
     for combine, scores in expected.items():
-        ranking = SELECTORS[method](sample, None, combine=combine)
+        ranking = SELECTORS[method].function(sample, None, combine=combine)
         assert scores_by_column(ranking) == pytest.approx(scores, abs=1e-9)
 
 
 def test_word_frequency_counts_every_occurrence():
     counts, _, sample = random_sample(2)
-    assert scores_by_column(SELECTORS["wf"](sample, None)).tolist() == counts.sum(axis=0).tolist()
+    assert scores_by_column(SELECTORS["wf"].function(sample, None)).tolist() == counts.sum(axis=0).tolist()
 
 
 def test_classes_take_turns_and_terms_for_no_class_come_last():
     never = -np.inf
     scores = np.array([[9, 8, 7, never, never], [1, never, never, 0.5, never]])
-    ranking = take_turns(scores, np.ones(5, int), None)
+    ranking = rank_in_equal_turns(scores, np.ones(5, int), None)
     assert ranking.columns.tolist() == [0, 1, 3, 2, 4]
     assert ranking.classes.tolist() == [0, 0, 1, 0, -1]
 
 
-@pytest.mark.parametrize("method", sorted(SELECTORS.keys() - DEPENDS_ON_TOP - {"four-layer"}))
+@pytest.mark.parametrize(
+    "method", [name for name, row in SELECTORS.items() if not row.depends_on_top and not row.needs_text]
+)
 def test_a_short_ranking_starts_a_longer_one(method):
     sample = random_sample(3)[2]
-    assert SELECTORS[method](sample, 7).columns.tolist() == SELECTORS[method](sample, 25).columns[:7].tolist()
+    assert (
+        SELECTORS[method].function(sample, 7).columns.tolist()
+        == SELECTORS[method].function(sample, 25).columns[:7].tolist()
+    )
 
 
 def test_term_strength_counts_related_pairs():
@@ -95,7 +100,7 @@ def test_term_strength_counts_related_pairs():
             first.update(np.flatnonzero(document))
             both.update(np.flatnonzero(document * counts[other]))
     expected = [both[term] / first[term] for term in range(counts.shape[1])]
-    assert scores_by_column(SELECTORS["ts"](sample, None)) == pytest.approx(expected)
+    assert scores_by_column(SELECTORS["ts"].function(sample, None)) == pytest.approx(expected)
 
 
 def test_iaca_distance_is_two_conditional_informations():
@@ -116,7 +121,7 @@ def test_iaca_distance_is_two_conditional_informations():
 def test_iaca_keeps_the_most_relevant_term_of_each_cluster(seed):
     counts, classes, sample = random_sample(seed)
     gains = np.array([bits(held, classes) for held in counts.T > 0])
-    centres = SELECTORS["iaca"](sample, 6, seed=seed).columns
+    centres = SELECTORS["iaca"].function(sample, 6, seed=seed).columns
     distances = Distances(sample.counts, classes, gains).between(np.arange(len(gains)), centres)
     assert len(set(centres)) == 6
     assert (gains <= gains[centres[distances.argmin(axis=1)]] + 1e-9).all()
@@ -128,5 +133,5 @@ def test_elimination_prefers_a_weaker_term_to_a_repetition():
     strong, weaker = classes == 0, (classes == 1) & (random.random(60) < 0.7)
     counts = np.column_stack([*[strong] * 5, weaker, random.random((60, 60)) < 0.2])
     sample = Sample(csr_array(counts.astype(np.float32)), classes)
-    assert 5 not in SELECTORS["chi"](sample, 3).columns
-    assert 5 in SELECTORS["rfe"](sample, 3).columns
+    assert 5 not in SELECTORS["chi"].function(sample, 3).columns
+    assert 5 in SELECTORS["rfe"].function(sample, 3).columns

@@ -97,14 +97,14 @@ def test_lda_names_its_limit():
 
 
 def test_the_default_shrinks_to_fit():
-    widths = {name: len(method(TWO_TOPICS, list("AABB")).offset) for name, method in PROJECTIONS.items()}
+    widths = {name: len(method.fit(TWO_TOPICS, list("AABB")).offset) for name, method in PROJECTIONS.items()}
     assert widths == {"scatter": 3, "lda": 1, "lsa": 4, "pca": 3, "fa": 3}
 
 
 @pytest.mark.parametrize("name", PROJECTIONS)
 def test_classes_of_one_document_are_told_apart(name):
     x = csr_array(np.eye(2))
-    y = PROJECTIONS[name](x, [0, 1]).apply(x)
+    y = PROJECTIONS[name].fit(x, [0, 1]).apply(x)
     assert np.isfinite(y).all() and np.abs(y[0] - y[1]).max() > 0.1
 
 
@@ -112,10 +112,10 @@ def test_classes_of_one_document_are_told_apart(name):
 def test_50_000_terms_need_no_dense_table(name):
     x, labels = topics(600, 50_000, density=0.001)
     tracemalloc.start()
-    axes = PROJECTIONS[name](x, labels, 3).axes
+    axes = PROJECTIONS[name].fit(x, labels, 3).axes
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 600 * 50_000 * 8 / 4
     assert axes.shape == (50_000, 3)
     assert (axes.max(axis=0) >= -axes.min(axis=0)).all()
-    assert np.array_equal(axes, PROJECTIONS[name](x, labels, 3).axes)
+    assert np.array_equal(axes, PROJECTIONS[name].fit(x, labels, 3).axes)

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 from textfs_cli.classifiers.neighbours import density_knn
 from textfs_cli.core.errors import OptionError
 from textfs_cli.core.methods import settle_options
+from textfs_cli.core.numeric import Floats, Integers, Mask
 from textfs_cli.core.parallel import Workers
 from textfs_cli.selection.ranking import Sample
 from textfs_cli.selection.selectors import DEFAULT_SELECTOR, DEFAULT_TOP, SELECTORS
@@ -29,9 +30,7 @@ def _matrix(x: Any, dtype: type = np.float32) -> csr_array:
 
 
 class _Supervised(BaseEstimator):
-    def _training(
-        self, x: ArrayLike, y: ArrayLike, **limits: int
-    ) -> tuple[Any, NDArray[Any], NDArray[np.intp]]:
+    def _training(self, x: ArrayLike, y: ArrayLike, **limits: int) -> tuple[Any, NDArray[Any], Integers]:
         """The checked points, the distinct labels, and each point's number among those."""
         x, y = validate_data(self, x, y, accept_sparse="csr", **limits)
         check_classification_targets(y)
@@ -65,16 +64,19 @@ class TermSelector(SelectorMixin, _Supervised):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         options = settle_options(SELECTORS, self.method, "selector", self.options or {})
+        selector = SELECTORS[self.method]
+        if selector.needs_text:
+            raise OptionError(
+                f"{self.method} needs the papers' text, not only counts; choose another selector"
+            )
         if self.top is not None and self.top < 1:
             raise OptionError("top must be at least 1")
         x, _, classes = self._training(X, y)
         check_non_negative(x, type(self).__name__)
-        self.ranking_, self.scores_, _ = SELECTORS[self.method](
-            Sample(_matrix(x), classes), self.top, **options
-        )
+        self.ranking_, self.scores_, _ = selector.function(Sample(_matrix(x), classes), self.top, **options)
         return self
 
-    def _get_support_mask(self) -> NDArray[np.bool_]:
+    def _get_support_mask(self) -> Mask:
         check_is_fitted(self)
         return np.isin(np.arange(self.n_features_in_), self.ranking_)
 
@@ -98,12 +100,12 @@ class Projector(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _Supervised):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         options = settle_options(PROJECTIONS, self.method, "projection", self.options or {})
         x, _, classes = self._training(X, y, ensure_min_samples=2)
-        self._projection = PROJECTIONS[self.method](_matrix(x, np.float64), classes, self.dims, **options)
+        self._projection = PROJECTIONS[self.method].fit(_matrix(x, np.float64), classes, self.dims, **options)
         self.components_ = self._projection.axes.T
         self._n_features_out = len(self.components_)
         return self
 
-    def transform(self, X: ArrayLike) -> NDArray[np.float64]:
+    def transform(self, X: ArrayLike) -> Floats:
         x = self._new(X)
         return self._projection.apply(x)
 

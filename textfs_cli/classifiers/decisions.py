@@ -1,19 +1,23 @@
 """What every classifier answers."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-# Documents as rows: sparse weighted terms, or dense coordinates after a projection.
-Points: TypeAlias = csr_array | NDArray[np.float32]
+from textfs_cli.core.numeric import Integers
+from textfs_cli.vectors.rows import Points
 
 
 class Decisions(NamedTuple):
-    """Each document's class and score. Row i of `mix @ exemplars` points the way that the class drew it."""
+    """Each document's class and score.
 
-    classes: NDArray[np.intp]
+    Row i of `mix @ exemplars` is the direction that favours document i's class: the class's weights in a
+    linear model, and the sum of the neighbours that voted for it in kNN.
+    """
+
+    classes: Integers
     scores: NDArray[np.floating]
     mix: csr_array
     exemplars: Points

@@ -1,10 +1,10 @@
 """The few terms that did most to decide each prediction."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
 from textfs_cli.classifiers.decisions import Decisions
+from textfs_cli.core.numeric import Integers
 from textfs_cli.vectors.rows import membership, with_values
 from textfs_cli.vectors.space import Space
 
@@ -12,20 +12,22 @@ SHOWN = 5
 
 
 def _contributions(space: Space, vectors: csr_array, decisions: Decisions) -> csr_array:
-    """Each weighted term, times how far it moves the document the way that its class drew it."""
+    """Each weighted term, times its component in the direction that favours the predicted class."""
     mix, exemplars = decisions.mix, decisions.exemplars
     if issparse(exemplars):
         return csr_array(vectors * (mix @ exemplars))
     lengths = np.diff(vectors.indptr)
     if space.projection is None:
-        pulls = exemplars[np.repeat(decisions.classes, lengths), vectors.indices]
+        components = exemplars[np.repeat(decisions.classes, lengths), vectors.indices]
     else:
         rows = zip(np.split(vectors.indices, vectors.indptr[1:-1]), mix @ exemplars, strict=True)
-        pulls = np.concatenate([space.projection.axes[columns] @ way for columns, way in rows])
-    return with_values(vectors, vectors.data * pulls)
+        components = np.concatenate(
+            [space.projection.axes[columns] @ direction for columns, direction in rows]
+        )
+    return with_values(vectors, vectors.data * components)
 
 
-def deciding_terms(space: Space, vectors: csr_array, decisions: Decisions) -> NDArray[np.intp]:
+def deciding_terms(space: Space, vectors: csr_array, decisions: Decisions) -> Integers:
     """(documents, SHOWN) places in `space.keys`, strongest first, and -1 where there are no more."""
     terms = space.weighting.terms
     to_terms = membership(terms.clip(0), (terms >= 0).astype(np.float32), len(space.keys))

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-from textfs_cli.classifiers.decisions import Decisions, Points
+from textfs_cli.classifiers.decisions import Decisions
 from textfs_cli.classifiers.svm import fit_hyperplane
 from textfs_cli.core.errors import OptionError
+from textfs_cli.core.numeric import Floats32, Integers
 from textfs_cli.core.parallel import Workers
-from textfs_cli.vectors.rows import membership
+from textfs_cli.vectors.rows import Points, membership
 
+# The SVM's solver stops when a step could gain less than this share of the objective.
 _TOLERANCE = 0.1
 
 
@@ -20,12 +22,12 @@ _TOLERANCE = 0.1
 class Linear:
     """Scores are x @ weights + biases; `log_odds` are reported as probabilities."""
 
-    weights: NDArray[np.float32]
-    biases: NDArray[np.float32]
+    weights: Floats32
+    biases: Floats32
     log_odds: bool
 
     @cached_property
-    def _contrasts(self) -> NDArray[np.float32]:
+    def _contrasts(self) -> Floats32:
         return (self.weights - self.weights.mean(axis=1, keepdims=True)).T
 
     def decide(self, x: Points) -> Decisions:
@@ -37,28 +39,29 @@ class Linear:
         return Decisions(classes, best, mix, self._contrasts)
 
 
-def class_costs(x: csr_array, classes: NDArray[np.intp], copies: NDArray[np.float32]) -> NDArray[np.float32]:
-    """(documents, classes): each document's weight in learning each class, whose own count more if few.
+def class_costs(x: csr_array, classes: Integers, copies: Floats32) -> Floats32:
+    """(documents, classes): each document's cost in each class's SVM, with balanced class weights.
 
-    With fewer columns than documents the classes overlap, and full amends would cost too much precision.
+    With fewer columns than documents the classes overlap and full balancing loses precision, so the weights'
+    square roots are used.
     """
     sizes = np.bincount(classes, copies)
-    amends = (sizes.mean() / sizes) ** (1 if x.shape[1] > x.shape[0] else 0.5)
+    class_weights = (sizes.mean() / sizes) ** (1 if x.shape[1] > x.shape[0] else 0.5)
     costs = np.repeat(copies[:, np.newaxis], len(sizes), axis=1)
-    costs[np.arange(len(classes)), classes] *= amends[classes]
+    costs[np.arange(len(classes)), classes] *= class_weights[classes]
     return costs
 
 
 def fit_planes(
     x: csr_array,
-    classes: NDArray[np.intp],
-    costs: NDArray[np.float32],
+    classes: Integers,
+    costs: Floats32,
     workers: Workers,
-    start: NDArray[np.float32] | None = None,
-) -> NDArray[np.float32]:
+    start: Floats32 | None = None,
+) -> Floats32:
     """An SVM for each class against the rest: (columns + 1, classes), with the biases last."""
 
-    def fit(number: int) -> NDArray[np.float32]:
+    def fit(number: int) -> Floats32:
         guess = None if start is None else start[:, number]
         return fit_hyperplane(x, classes == number, costs[:, number], _TOLERANCE, guess)
 
@@ -66,7 +69,12 @@ def fit_planes(
 
 
 def svm(
-    x: Points, classes: NDArray[np.intp], copies: NDArray[np.float32], workers: Workers, *, cost: float = 1.0
+    x: Points,
+    classes: Integers,
+    copies: Floats32,
+    workers: Workers,
+    *,
+    cost: Annotated[float, "the cost of errors, C"] = 1.0,
 ) -> Linear:
     if not 0 < cost <= 1e6:
         raise OptionError("--cost must be above 0 and at most 1000000")
@@ -79,11 +87,11 @@ def svm(
 
 def naive_bayes(
     x: Points,
-    classes: NDArray[np.intp],
-    copies: NDArray[np.float32],
+    classes: Integers,
+    copies: Floats32,
     workers: Workers,
     *,
-    alpha: float = 0.01,
+    alpha: Annotated[float, "smoothing"] = 0.01,
 ) -> Linear:
     """Multinomial over weighted terms; over projected coordinates, Gaussian with one variance a dimension."""
     if not 0 < alpha < np.inf:

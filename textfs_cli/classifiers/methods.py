@@ -1,6 +1,7 @@
 """Every classifier by name, and training and predicting on counted documents.
 
-A classifier takes points, their classes from 0, how often each was given, workers, and its own options.
+A classifier takes points, their classes from 0, how many copies each has, workers, and its own options.
+It returns a `Linear` or `Neighbours`, the two forms that a model file holds.
 """
 
 from collections.abc import Callable
@@ -12,13 +13,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from textfs_cli.classifiers.decisions import Points
 from textfs_cli.classifiers.explaining import SHOWN, deciding_terms
 from textfs_cli.classifiers.linear import Linear, naive_bayes, svm
 from textfs_cli.classifiers.neighbours import Neighbours, density_knn, knn
 from textfs_cli.core.methods import settle_options
+from textfs_cli.core.numeric import Floats, Integers
 from textfs_cli.core.parallel import Workers
 from textfs_cli.vectors.counts import Counts
+from textfs_cli.vectors.rows import Points
 from textfs_cli.vectors.space import Space, examples, fit_space
 
 CLASSIFIERS: dict[str, Callable[..., Linear | Neighbours]] = {
@@ -41,8 +43,8 @@ class Predictions(NamedTuple):
     """A label, or "" where no term is known; its score; and its `deciding_terms`."""
 
     labels: NDArray[np.str_]
-    scores: NDArray[np.float64]
-    terms: NDArray[np.intp]
+    scores: Floats
+    terms: Integers
 
 
 def _points(space: Space, vectors: csr_array) -> Points:

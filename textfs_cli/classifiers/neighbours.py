@@ -6,13 +6,13 @@ from functools import cached_property
 from math import isqrt
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from textfs_cli.classifiers.decisions import Decisions, Points
+from textfs_cli.classifiers.decisions import Decisions
 from textfs_cli.core.errors import OptionError
+from textfs_cli.core.numeric import Floats32, Integers
 from textfs_cli.core.parallel import Workers
-from textfs_cli.vectors.rows import membership
+from textfs_cli.vectors.rows import Points, membership
 
 K = 20
 VOTES = ("similarity", "count", "balanced")
@@ -24,13 +24,13 @@ _DENSE_SHARE = 0.04
 _BLOCK_CELLS = 4_000_000
 
 
-class Search:
+class NeighbourIndex:
     """Exact nearest neighbours among `points`, by Euclidean distance."""
 
     def __init__(self, points: Points) -> None:
         self.size = points.shape[0]
-        self._halves = _squared_lengths(points) / 2
-        self._least = _LEAST_DISTANCE * (np.sqrt(2 * self._halves.mean()) or 1)
+        self._half_squares = _squared_lengths(points) / 2
+        self._least_distance = _LEAST_DISTANCE * (np.sqrt(2 * self._half_squares.mean()) or 1)
         if not isinstance(points, np.ndarray):
             common = np.bincount(points.indices, minlength=points.shape[1]) > _DENSE_SHARE * self.size
             self._common, self._rare = np.flatnonzero(common), np.flatnonzero(~common)
@@ -42,28 +42,29 @@ class Search:
         step = max(_BLOCK_CELLS // self.size, 64)
         return (slice(first, first + step) for first in range(0, rows, step))
 
-    def nearest(self, x: Points, k: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    def nearest(self, x: Points, k: int) -> tuple[Integers, Floats32]:
         """Each row's k nearest points, nearest first, and 1 / distance to each."""
         found = [self._nearest(x[block], k) for block in self.blocks(x.shape[0])]
         return np.concatenate([pair[0] for pair in found]), np.concatenate([pair[1] for pair in found])
 
-    def _nearest(self, x: Points, k: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    def _nearest(self, x: Points, k: int) -> tuple[Integers, Floats32]:
         if not isinstance(x, np.ndarray):
             closeness = x[:, self._common].toarray() @ self._dense
             closeness += (x[:, self._rare] @ self._sparse).toarray()
         else:
             closeness = x @ self._dense
-        closeness -= self._halves
+        # x·p - |p|² / 2 is greatest where the distance is least.
+        closeness -= self._half_squares
         places = _greatest(closeness, k)
         squares = _squared_lengths(x)[:, np.newaxis] - 2 * np.take_along_axis(closeness, places, axis=1)
-        return places, 1 / np.sqrt(squares.clip(self._least**2))
+        return places, 1 / np.sqrt(squares.clip(self._least_distance**2))
 
 
-def _squared_lengths(x: Points) -> NDArray[np.float32]:
+def _squared_lengths(x: Points) -> Floats32:
     return np.asarray((x * x).sum(axis=1))
 
 
-def _greatest(values: NDArray[np.float32], k: int) -> NDArray[np.intp]:
+def _greatest(values: Floats32, k: int) -> Integers:
     """The places of each row's k greatest values, in falling order; of equal values, the earlier first."""
     # The k-th greatest of some groups' maxima is a floor that few values reach, and is far cheaper to find.
     rows, width = values.shape
@@ -77,24 +78,27 @@ def _greatest(values: NDArray[np.float32], k: int) -> NDArray[np.intp]:
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
-    """Each of a document's `k` nearest `points` votes its `worth`, times its similarity if `graded`."""
+    """Each of a document's `k` nearest `points` votes its `worth`, times its similarity if `graded`.
+
+    Model files name their arrays after these fields.
+    """
 
     points: Points
-    classes: NDArray[np.intp]
-    worth: NDArray[np.float32]
+    classes: Integers
+    worth: Floats32
     k: int
     graded: bool
 
     @cached_property
-    def search(self) -> Search:
-        return Search(self.points)
+    def index(self) -> NeighbourIndex:
+        return NeighbourIndex(self.points)
 
     def decide(self, x: Points) -> Decisions:
-        places, similarities = self.search.nearest(x, self.k)
+        places, similarities = self.index.nearest(x, self.k)
         votes = self.worth[places] * (similarities if self.graded else 1)
         members = membership(self.classes, np.ones_like(self.worth), self.classes.max() + 1)
 
-        def by_point(values: NDArray[np.float32]) -> csr_array:
+        def by_point(values: Floats32) -> csr_array:
             starts = np.arange(0, places.size + 1, self.k, dtype=np.int32)
             cells = (values.flatten(), places.astype(np.int32).ravel(), starts)
             return csr_array(cells, shape=(len(places), len(self.classes)))
@@ -109,8 +113,8 @@ class Neighbours:
 
 def knn(
     x: Points,
-    classes: NDArray[np.intp],
-    copies: NDArray[np.float32],
+    classes: Integers,
+    copies: Floats32,
     workers: Workers,
     *,
     k: int | None = None,
@@ -133,8 +137,8 @@ def knn(
 
 def density_knn(
     x: Points,
-    classes: NDArray[np.intp],
-    copies: NDArray[np.float32],
+    classes: Integers,
+    copies: Floats32,
     workers: Workers,
     *,
     k: int | None = None,
@@ -142,14 +146,14 @@ def density_knn(
 ) -> Neighbours:
     """Divide each neighbour's vote by its mean similarity to its own k nearest training documents."""
     plain = knn(x, classes, copies, workers, k=k, vote=vote)
-    search = plain.search
-    others = min(plain.k, search.size - 1)
+    index = plain.index
+    others = min(plain.k, index.size - 1)
     if not others:
         return plain
 
-    def densities(block: slice) -> NDArray[np.float32]:
+    def densities(block: slice) -> Floats32:
         # The nearest is the document itself, or a copy that stands in for it.
-        return search.nearest(x[block], others + 1)[1][:, 1:].mean(axis=1)
+        return index.nearest(x[block], others + 1)[1][:, 1:].mean(axis=1)
 
-    density = np.concatenate(list(workers.threads(densities, search.blocks(len(copies)))))
+    density = np.concatenate(list(workers.threads(densities, index.blocks(len(copies)))))
     return replace(plain, worth=plain.worth / np.repeat(density, copies.astype(np.intp)))

@@ -1,43 +1,42 @@
 """Linear support vector machines with the squared hinge loss.
 
-liblinear solves the same problem, but its threads share one random generator, so it cannot train classes
-in parallel and give the same result twice.
+liblinear solves the same problem. This solver exists because it can start from an earlier solution, which
+each round of recursive feature elimination does, and because scikit-learn is slow to import.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
-Vector = NDArray[np.float32]
+from textfs_cli.core.numeric import Floats32, Mask
 
 _MOST_ROUNDS = 100
 _MOST_STEPS = 50
 
 
-def _dot(a: Vector, b: Vector) -> float:
+def _dot(a: Floats32, b: Floats32) -> float:
     return float(np.einsum("i,i", a, b))  # not BLAS, whose sums depend on its number of threads
 
 
-def _scores(x: csr_array, w: Vector) -> Vector:
+def _scores(x: csr_array, w: Floats32) -> Floats32:
     return x @ w[:-1] + w[-1]
 
 
-def _weighted_rows(transposed: csc_array, weights: Vector) -> Vector:
+def _weighted_rows(transposed: csc_array, weights: Floats32) -> Floats32:
     return np.append(transposed @ weights, weights.sum())
 
 
-def _first_guess(x: csr_array, positive: NDArray[np.bool_], costs: Vector) -> Vector:
-    """Point at the class's centroid, with nine tenths of the other documents outside the margin."""
+def _first_guess(x: csr_array, positive: Mask, costs: Floats32) -> Floats32:
+    """A plane that faces the class's centroid, with nine tenths of the other documents outside the margin."""
     if positive.all():
         return np.zeros(x.shape[1] + 1, np.float32)
-    way = x.T @ (costs * (positive / costs[positive].sum() - 1 / costs.sum())).astype(np.float32)
-    scores = x @ way
+    direction = x.T @ (costs * (positive / costs[positive].sum() - 1 / costs.sum())).astype(np.float32)
+    scores = x @ direction
     low, high = np.quantile(scores[~positive], 0.9), np.median(scores[positive])
     scale = 1.3 / max(high - low, scores.std(), 1e-3)
-    return np.append(scale * way, -1 - scale * low).astype(np.float32)
+    return np.append(scale * direction, -1 - scale * low).astype(np.float32)
 
 
-def _newton_step(x: csr_array, curvature: Vector, gradient: Vector, small: float) -> Vector | None:
+def _newton_step(x: csr_array, curvature: Floats32, gradient: Floats32, small: float) -> Floats32 | None:
     """Roughly solve (I + x' diag(curvature) x) step = -gradient, unless that would gain less than `small`.
 
     The method is conjugate gradients. The matrix is far steeper along the documents' mean than in any other
@@ -45,60 +44,60 @@ def _newton_step(x: csr_array, curvature: Vector, gradient: Vector, small: float
     """
     transposed = x.T
     mean = _weighted_rows(transposed, curvature)
-    steepness = float(curvature.sum()) + _dot(mean, mean) or 1.0
+    along_mean = float(curvature.sum()) + _dot(mean, mean) or 1.0
 
-    def flattened(vector: Vector) -> Vector:
-        return vector - _dot(mean, vector) / steepness * mean
+    def preconditioned(vector: Floats32) -> Floats32:
+        return vector - _dot(mean, vector) / along_mean * mean
 
     step, residual = np.zeros_like(gradient), -gradient
-    direction = flattened(residual)
+    direction = preconditioned(residual)
     error = first_error = _dot(residual, direction)
     if error / 2 <= small:
         return None
     for _ in range(_MOST_STEPS):
-        bent = direction + _weighted_rows(transposed, curvature * _scores(x, direction))
-        length = error / _dot(direction, bent)
+        product = direction + _weighted_rows(transposed, curvature * _scores(x, direction))
+        length = error / _dot(direction, product)
         step += length * direction
-        residual -= length * bent
-        flat = flattened(residual)
-        previous, error = error, _dot(residual, flat)
+        residual -= length * product
+        conditioned = preconditioned(residual)
+        previous, error = error, _dot(residual, conditioned)
         if error <= first_error / 10:
             break
-        direction = flat + error / previous * direction
+        direction = conditioned + error / previous * direction
     return step
 
 
-def _best_length(w: Vector, step: Vector, slack: Vector, gain: Vector, curvature: Vector) -> float:
+def _best_length(w: Floats32, step: Floats32, slack: Floats32, gain: Floats32, curvature: Floats32) -> float:
     """Minimise the objective along `step`, which lessens each document's `slack` by its `gain`."""
     along, square, length = _dot(w, step), _dot(step, step), 1.0
     for _ in range(_MOST_STEPS):
-        pull = curvature * gain * (slack > length * gain)
-        previous, length = length, (_dot(pull, slack) - along) / (square + _dot(pull, gain))
+        weighted_gain = curvature * gain * (slack > length * gain)
+        previous, length = length, (_dot(weighted_gain, slack) - along) / (square + _dot(weighted_gain, gain))
         if abs(length - previous) <= 1e-3 * length:
             break
     return length
 
 
 def fit_hyperplane(
-    x: csr_array, positive: NDArray[np.bool_], costs: Vector, tolerance: float, start: Vector | None = None
-) -> Vector:
+    x: csr_array, positive: Mask, costs: Floats32, tolerance: float, start: Floats32 | None = None
+) -> Floats32:
     """Minimise |w|^2 / 2 + sum(costs * max(0, 1 - y (x w))^2), where the last weight is the bias.
 
     This is Newton's method. Only the few documents inside the margin shape a step, so it reads only their
     rows. It stops when a step could not gain more than the share `tolerance`.
     """
-    signs, curvature = np.where(positive, 1, -1).astype(np.float32), 2 * costs
+    y, curvature = np.where(positive, 1, -1).astype(np.float32), 2 * costs
     w = _first_guess(x, positive, costs) if start is None else start.copy()
-    slack = 1 - signs * _scores(x, w)
+    slack = 1 - y * _scores(x, w)
     for _ in range(_MOST_ROUNDS):
         inside = np.flatnonzero(slack > 0)
-        rows, pulls = x[inside], (curvature * slack)[inside]
-        objective = (_dot(w, w) + _dot(pulls, slack[inside])) / 2
-        gradient = w - _weighted_rows(rows.T, signs[inside] * pulls)
+        rows, weighted_slack = x[inside], (curvature * slack)[inside]
+        objective = (_dot(w, w) + _dot(weighted_slack, slack[inside])) / 2
+        gradient = w - _weighted_rows(rows.T, y[inside] * weighted_slack)
         step = _newton_step(rows, curvature[inside], gradient, tolerance * objective)
         if step is None:
             break
-        gain = signs * _scores(x, step)
+        gain = y * _scores(x, step)
         length = _best_length(w, step, slack, gain, curvature)
         w += length * step
         slack -= length * gain

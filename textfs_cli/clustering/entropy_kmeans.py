@@ -5,26 +5,14 @@ from functools import cached_property
 from math import isqrt
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array, issparse
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
-from textfs_cli.vectors.rows import membership
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from textfs_cli.core.numeric import Floats, Integers, Mask, ratio
+from textfs_cli.vectors.rows import dense, members
 
 BETA = 0.001
 _MOST_ROUNDS = 300
-
-
-def _dense(matrix: Floats | csr_array) -> Floats:
-    return np.asarray(matrix.toarray() if issparse(matrix) else matrix)  # type: ignore[union-attr]
-
-
-def members(groups: Integers, count: int) -> csr_array:
-    """A (count, len(groups)) matrix whose product with another sums its rows by group."""
-    return membership(groups, np.ones(len(groups)), count).T.tocsr()
 
 
 @dataclass(frozen=True)
@@ -70,7 +58,7 @@ class Blocks:
         points = points if columns.all() else points[:, columns]
         return Blocks(points, blocks, self.block_of_attribute[columns], self.count), columns
 
-    def remoteness(self, centres: Floats, live: Mask) -> Floats:
+    def relative_distances(self, centres: Floats, live: Mask) -> Floats:
         """Squared distances to the `live` centres, less each point's own squared length: (points, K)."""
         result = np.asarray(self.points @ (-2 * centres))
         result += np.where(live, self.total(centres * centres), np.inf)[self.block_of_point]
@@ -81,7 +69,7 @@ class Blocks:
         sizes = self.tally(clusters, width)
         shares = members(clusters, width)
         shares.data /= sizes[self.block_of_point, clusters][shares.indices]
-        return np.ascontiguousarray(_dense((shares @ self.points).T)), sizes
+        return np.ascontiguousarray(dense((shares @ self.points).T)), sizes
 
     def cosines(self, clusters: Integers) -> Floats:
         """The cosine of each point with its cluster's mean; 1 for a point at the origin."""
@@ -104,7 +92,7 @@ def entropy_weights(blocks: Blocks) -> Floats:
     diversity = 1 + np.bincount(columns, shares * np.log(shares), width) / log_n
     diversity[(totals == 0) | (diversity < 1e-12)] = 0
     sums = blocks.total(diversity)[blocks.block_of_attribute]
-    return np.divide(diversity, sums, out=np.zeros(width), where=sums > 0)
+    return ratio(diversity, sums)
 
 
 def weighted(blocks: Blocks) -> tuple[Blocks, Floats]:
@@ -130,7 +118,7 @@ def settle(blocks: Blocks, centres: Floats, k: Integers, beta: float = BETA) -> 
     for _ in range(_MOST_ROUNDS):
         if not len(rows):
             break
-        clusters[rows] = nearest = blocks.remoteness(centres, live).argmin(axis=1)
+        clusters[rows] = nearest = blocks.relative_distances(centres, live).argmin(axis=1)
         means, sizes = blocks.centroids(nearest, width)
         live = (blocks.total((means - centres) ** 2) > beta**2) & (sizes > 0)
         staying = live[blocks.block_of_point, nearest]
@@ -148,9 +136,9 @@ def tightest_centres(blocks: Blocks, k: Integers, seed: int = 0) -> Floats:
     # Every block gets the same draws, so that its place in a batch does not matter.
     drawn = bounds[:, :-1] + (np.random.default_rng(seed).random(width) * np.diff(bounds)).astype(np.intp)
     rows = (drawn + (blocks.sizes.cumsum() - blocks.sizes)[:, np.newaxis])[live]
-    nearest = blocks.remoteness(as_centres(blocks.points[rows], live.nonzero()[1], width), live).argmin(
-        axis=1
-    )
+    nearest = blocks.relative_distances(
+        as_centres(blocks.points[rows], live.nonzero()[1], width), live
+    ).argmin(axis=1)
     means, sizes = blocks.centroids(nearest, width)
     scatter = blocks.tally(nearest, width, blocks.squares) - sizes * blocks.total(means * means)
     # A lone point has no standard deviation, so it comes after every real cluster.
@@ -160,13 +148,15 @@ def tightest_centres(blocks: Blocks, k: Integers, seed: int = 0) -> Floats:
 
 def as_centres(points: Floats | csr_array, numbers: Integers, width: int) -> Floats:
     """Lay out `points` as centres: each becomes its block's centre of that number."""
-    return np.ascontiguousarray(_dense((members(numbers, width) @ points).T))
+    return np.ascontiguousarray(dense((members(numbers, width) @ points).T))
 
 
 def silhouettes(blocks: Blocks, clusters: Integers) -> Floats:
     """Each block's mean of (b - a) / max(a, b), for distances a to a point's centre and b to the next."""
     means, sizes = blocks.centroids(clusters, int(clusters.max()) + 1)
-    distances = np.sqrt(np.maximum(blocks.remoteness(means, sizes > 0) + blocks.squares[:, np.newaxis], 0))
+    distances = np.sqrt(
+        np.maximum(blocks.relative_distances(means, sizes > 0) + blocks.squares[:, np.newaxis], 0)
+    )
     rows = np.arange(len(clusters))
     own = distances[rows, clusters]
     distances[rows, clusters] = np.inf

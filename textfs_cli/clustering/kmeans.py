@@ -1,40 +1,31 @@
 """k-means with cosine distance, on rows of unit length, dense or sparse."""
 
-from typing import TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from textfs_cli.vectors.rows import membership
+from textfs_cli.core.numeric import Floats32, Integers
+from textfs_cli.vectors.rows import Points, dense, members
 
-Dense = NDArray[np.float32]
-Rows: TypeAlias = Dense | csr_array
-Clusters = NDArray[np.intp]
+Clusters = Integers
 
 _MOST_ROUNDS = 100
 
 
-def unit(rows: Dense) -> Dense:
+def unit(rows: Floats32) -> Floats32:
     """Scale each row to length 1. One that is only rounding noise becomes 0."""
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, np.newaxis]
     return np.asarray(rows / np.where(lengths > 1e-5, lengths, np.inf))
 
 
-def dense(rows: Rows) -> Dense:
-    return rows if isinstance(rows, np.ndarray) else np.asarray(rows.toarray())
-
-
-def cluster_sums(rows: Rows, clusters: Clusters, k: int) -> Dense:
+def cluster_sums(rows: Points, clusters: Clusters, k: int) -> Floats32:
     """Add up each cluster's rows: (k, columns)."""
-    return dense(membership(clusters, np.ones(len(clusters), np.float32), k).T.tocsr() @ rows)
+    return dense(members(clusters, k, np.float32) @ rows)
 
 
-def centroids(rows: Rows, clusters: Clusters) -> Dense:
+def centroids(rows: Points, clusters: Clusters) -> Floats32:
     return unit(cluster_sums(rows, clusters, int(clusters.max()) + 1))
 
 
-def most_similar(similarities: Dense) -> Clusters:
+def most_similar(similarities: Floats32) -> Clusters:
     """Each row's best column, except that an empty cluster takes the worst-fitting row that can be spared."""
     count, k = similarities.shape
     clusters = similarities.argmax(axis=1)
@@ -48,7 +39,7 @@ def most_similar(similarities: Dense) -> Clusters:
     return clusters
 
 
-def kmeans(rows: Rows, centres: Dense) -> Clusters:
+def kmeans(rows: Points, centres: Floats32) -> Clusters:
     """Assign and recompute until no row moves. There must be no more centres than rows; none ends empty."""
     clusters = most_similar(rows @ centres.T)
     for _ in range(_MOST_ROUNDS):
@@ -58,16 +49,16 @@ def kmeans(rows: Rows, centres: Dense) -> Clusters:
     return clusters
 
 
-def tightness(rows: Rows, clusters: Clusters) -> float:
+def tightness(rows: Points, clusters: Clusters) -> float:
     """What k-means raises: the sum of every row's cosine with its centre."""
     return float(np.linalg.norm(cluster_sums(rows, clusters, int(clusters.max()) + 1), axis=1).sum())
 
 
-def random_centres(rows: Rows, k: int, random: np.random.Generator) -> Dense:
+def random_centres(rows: Points, k: int, random: np.random.Generator) -> Floats32:
     return dense(rows[random.choice(rows.shape[0], k, replace=False)])
 
 
-def spread_centres(rows: Dense, k: int, random: np.random.Generator) -> Dense:
+def spread_centres(rows: Floats32, k: int, random: np.random.Generator) -> Floats32:
     """Greedy k-means++: draw a few rows by their distance from the centres so far, and keep the best."""
     chosen = [int(random.integers(len(rows)))]
     distances = np.maximum(1 - rows @ rows[chosen[0]], 0)
@@ -81,7 +72,7 @@ def spread_centres(rows: Dense, k: int, random: np.random.Generator) -> Dense:
     return rows[chosen]
 
 
-def merges(sums: Dense) -> list[Clusters]:
+def merges(sums: Floats32) -> list[Clusters]:
     """Keep joining the two groups whose union loses least tightness, given each group's sum of rows.
 
     Item k - 1 of the result says which of k clusters each group is in.

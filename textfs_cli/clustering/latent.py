@@ -5,11 +5,12 @@ from functools import cached_property
 from math import isqrt
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from textfs_cli.clustering.kmeans import Dense, Rows, unit
+from textfs_cli.clustering.kmeans import unit
+from textfs_cli.core.numeric import Floats32, Integers
 from textfs_cli.core.parallel import Workers
+from textfs_cli.vectors.rows import Points
 
 # Only so many documents shape the space and serve as neighbours, which keeps the cost linear.
 LANDMARKS = 12_000
@@ -19,7 +20,7 @@ _BLOCK = 256
 _ONE_CORE = Workers(1)
 
 
-def principal_axes(rows: Rows, dimensions: int, seed: int = 0, workers: Workers = _ONE_CORE) -> Dense:
+def principal_axes(rows: Points, dimensions: int, seed: int = 0, workers: Workers = _ONE_CORE) -> Floats32:
     """The leading right singular vectors, (columns, at most `dimensions`), by subspace iteration."""
     shape = rows.shape[0], min(dimensions + 10, rows.shape[0])
     basis = np.random.default_rng(seed).standard_normal(shape, np.float32)
@@ -29,12 +30,12 @@ def principal_axes(rows: Rows, dimensions: int, seed: int = 0, workers: Workers 
     return axes[:, :dimensions]
 
 
-def _product(left: Rows, right: Dense, workers: Workers) -> Dense:
+def _product(left: Points, right: Floats32, workers: Workers) -> Floats32:
     """`left @ right`, in halves whatever the number of cores, so that rounding is always the same."""
     return np.hstack(list(workers.threads(left.__matmul__, np.array_split(right, 2, axis=1))))
 
 
-def _orthonormal(columns: Dense) -> Dense:
+def _orthonormal(columns: Floats32) -> Floats32:
     """The left singular vectors, strongest first. Through the Gram matrix, as QR is many times slower."""
     squares, rotation = np.linalg.eigh((columns.T @ columns).astype(np.float64))
     squares = squares.clip(1e-20)
@@ -42,10 +43,10 @@ def _orthonormal(columns: Dense) -> Dense:
     return np.asarray(columns @ (rotation[:, real] / np.sqrt(squares[real]))[:, ::-1].astype(np.float32))
 
 
-def nearest(points: Dense, landmarks: Dense, count: int, workers: Workers = _ONE_CORE) -> NDArray[np.intp]:
+def nearest(points: Floats32, landmarks: Floats32, count: int, workers: Workers = _ONE_CORE) -> Integers:
     """For each point, the `count` landmarks with the greatest products, greatest first."""
 
-    def search(first: int) -> NDArray[np.intp]:
+    def search(first: int) -> Integers:
         products = points[first : first + _BLOCK] @ landmarks.T
         best = np.argpartition(products, -count, axis=1)[:, -count:]
         order = np.lexsort((best, -np.take_along_axis(products, best, axis=1)))
@@ -54,12 +55,12 @@ def nearest(points: Dense, landmarks: Dense, count: int, workers: Workers = _ONE
     return np.concatenate(list(workers.threads(search, range(0, len(points), _BLOCK))))
 
 
-def centred(points: Dense) -> Dense:
+def centred(points: Floats32) -> Floats32:
     return unit(points - points.mean(axis=0))
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class LatentSpace:
     """`vectors` are unit rows of term weights, in no meaningful order: the first `size` are the landmarks."""
 
     vectors: csr_array
@@ -76,7 +77,7 @@ class Space:
         return self.vectors[: self.size] if self.size < self.vectors.shape[0] else self.vectors
 
     @cached_property
-    def points(self) -> Dense:
+    def points(self) -> Floats32:
         """Every document's LSA vector, of unit length."""
         axes = principal_axes(self.landmarks, self.dimensions, self.seed, self.workers)
         return unit(_product(self.vectors, axes, self.workers))
@@ -100,7 +101,7 @@ class Space:
         links = self.links[: self.size]
         return links + links.T
 
-    def diffused(self, steps: int, dimensions: int) -> Dense:
+    def diffused(self, steps: int, dimensions: int) -> Floats32:
         """The landmarks' points, each replaced `steps` times by the mean direction of its neighbours."""
         points = centred(self.points[: self.size, :dimensions])
         for _ in range(steps):

@@ -2,21 +2,23 @@
 
 import numpy as np
 
-from textfs_cli.clustering.kmeans import Clusters, Dense, centroids
-from textfs_cli.clustering.latent import Space, centred, principal_axes
+from textfs_cli.clustering.kmeans import Clusters, centroids
+from textfs_cli.clustering.latent import LatentSpace, centred, principal_axes
+from textfs_cli.core.numeric import Floats32
 
 _ROUNDS = 200
+# Links and random pairs drawn in each round, for each document.
 _PULLS, _PUSHES = 2, 4
 
 
-def lay_out(space: Space, clusters: Clusters) -> Dense:
+def lay_out(space: LatentSpace, clusters: Clusters) -> Floats32:
     """Each landmark's place in the unit square: (landmarks, 2). Clusters only say where it starts."""
     count, random = space.size, np.random.default_rng(space.seed)
     places = _start(centred(space.points[:count]), clusters[:count], random)
     links = space.links[:count].tocoo()
-    # Every link is drawn in proportion to its weight, and a document with none pulls on itself.
-    tickets = np.repeat(np.arange(links.nnz), np.rint(20 * links.data).astype(np.intp))
-    ends = np.append(links.row[tickets], 0), np.append(links.col[tickets], 0)
+    # A link is repeated in proportion to its weight. One from 0 to itself is added, in case there is none.
+    weighted_links = np.repeat(np.arange(links.nnz), np.rint(20 * links.data).astype(np.intp))
+    ends = np.append(links.row[weighted_links], 0), np.append(links.col[weighted_links], 0)
     for rate in np.linspace(0.5, 0.02, _ROUNDS, dtype=np.float32):
         drawn = random.integers(len(ends[0]), size=_PULLS * count)
         here, there = ends[0][drawn], ends[1][drawn]
@@ -34,7 +36,7 @@ def lay_out(space: Space, clusters: Clusters) -> Dense:
     return np.asarray(((flat - (low + high) / 2) / (1.1 * (high - low) + 1e-3) + 0.5).clip(0, 1), np.float32)
 
 
-def _start(points: Dense, clusters: Clusters, random: np.random.Generator) -> np.ndarray:
+def _start(points: Floats32, clusters: Clusters, random: np.random.Generator) -> np.ndarray:
     """Complex numbers: the two principal components of each point's cluster, and a little of its own."""
     blended = centroids(points, clusters)[clusters] + 0.3 * points
     components = (blended @ principal_axes(blended, 2)).T

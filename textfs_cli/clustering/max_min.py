@@ -1,16 +1,16 @@
 """Paper 4's first centres for k-means: points that lie far apart, found in samples."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from textfs_cli.clustering.kmeans import Clusters, Dense, centroids, cluster_sums, merges, most_similar
+from textfs_cli.clustering.kmeans import Clusters, centroids, cluster_sums, merges, most_similar
+from textfs_cli.core.numeric import Floats32, Integers
 
 THETA = 0.5
 SAMPLES = 10
 _SAMPLE_SIZE = 300
 
 
-def far_apart(points: Dense, theta: float, at_least: int = 1) -> tuple[NDArray[np.intp], float]:
+def far_apart(points: Floats32, theta: float, at_least: int = 1) -> tuple[Integers, float]:
     """The max-min rule on unit rows: the centres, and the cosine distance that each had to exceed.
 
     Take the first point and the farthest from it. Then keep taking the point farthest from its nearest
@@ -19,16 +19,16 @@ def far_apart(points: Dense, theta: float, at_least: int = 1) -> tuple[NDArray[n
     chosen = [0]
     distances = 1 - points @ points[0]
     distances[0] = -np.inf
-    bar = max(theta * float(distances.max()), 1e-5)
-    while len(chosen) < len(points) and (distances.max() > bar or len(chosen) < at_least):
+    threshold = max(theta * float(distances.max()), 1e-5)
+    while len(chosen) < len(points) and (distances.max() > threshold or len(chosen) < at_least):
         chosen.append(farthest := int(distances.argmax()))
         distances = np.minimum(distances, 1 - points @ points[farthest])
         distances[farthest] = -np.inf
-    return np.array(chosen), bar
+    return np.array(chosen), threshold
 
 
 def max_min_groups(
-    points: Dense, k: int | None, random: np.random.Generator, theta: float = THETA, samples: int = SAMPLES
+    points: Floats32, k: int | None, random: np.random.Generator, theta: float = THETA, samples: int = SAMPLES
 ) -> Clusters:
     """Each point's first cluster: by the rule on each sample, then on all their centres, then by merging.
 
@@ -37,15 +37,15 @@ def max_min_groups(
     size = min(len(points), max(_SAMPLE_SIZE, k or 0))
     drawn = [random.choice(len(points), size, replace=False) for _ in range(samples)]
     pool = np.unique(np.concatenate([rows[far_apart(points[rows], theta, k or 1)[0]] for rows in drawn]))
-    found, bar = far_apart(points[pool], theta, k or 1)
+    found, threshold = far_apart(points[pool], theta, k or 1)
     # The rule keeps its centres apart, so it is the groups around them that can be near.
     groups = most_similar(points @ points[pool[found]].T)
     sums = cluster_sums(points, groups, len(found))
-    ladder = merges(sums)
+    hierarchy = merges(sums)
     if k is None:
-        k = max(len(set(step)) for step in ladder if _least_distance(centroids(sums, step)) > bar)
-    return ladder[k - 1][groups]
+        k = max(len(set(step)) for step in hierarchy if _least_distance(centroids(sums, step)) > threshold)
+    return hierarchy[k - 1][groups]
 
 
-def _least_distance(centres: Dense) -> float:
+def _least_distance(centres: Floats32) -> float:
     return float((1 - centres @ centres.T)[np.triu_indices(len(centres), 1)].min(initial=np.inf))

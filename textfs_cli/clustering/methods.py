@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from textfs_cli.clustering.diffusion import diffusion_clusters
 from textfs_cli.clustering.entropy_kmeans import entropy_kmeans
 from textfs_cli.clustering.kmeans import Clusters, centroids, kmeans, random_centres
-from textfs_cli.clustering.latent import Space, centred
+from textfs_cli.clustering.latent import LatentSpace, centred
 from textfs_cli.clustering.max_min import SAMPLES, THETA, max_min_groups
 from textfs_cli.core.parallel import Workers
 from textfs_cli.vectors.rows import scale_rows, with_values
@@ -30,15 +30,15 @@ class Clustering(NamedTuple):
     """Clusters are numbered from 0 with no gaps. `space` serves to describe and draw them."""
 
     clusters: Clusters
-    space: Space
+    space: LatentSpace
 
 
-def _space(counts: csr_array, settings: Settings, workers: Workers, damped: bool) -> Space:
+def _space(counts: csr_array, settings: Settings, workers: Workers, damped: bool) -> LatentSpace:
     """Unit rows of TF × ln((N + 1) / DF). Paper 4's TF is the count; a damped one is ln(1 + count)."""
     idf = np.log((counts.shape[0] + 1) / np.bincount(counts.indices).clip(1)).astype(np.float32)
     values = (np.log1p(counts.data) if damped else counts.data) * idf[counts.indices]
     vectors = scale_rows(with_values(counts, values))
-    return Space(vectors, settings.seed, workers)
+    return LatentSpace(vectors, settings.seed, workers)
 
 
 def _diffusion(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from textfs_cli.clustering.kmeans import cluster_sums
 from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.numeric import Integers
 from textfs_cli.core.parallel import Workers
 from textfs_cli.keywords import extract_keywords
 from textfs_cli.text.counting import count_phrases
@@ -17,7 +17,7 @@ _READ_EACH, _READ_IN_ALL = 50, 600
 
 
 def name_clusters(
-    corpus: Corpus, members: Sequence[NDArray[np.intp]], workers: Workers | None = None
+    corpus: Corpus, members: Sequence[Integers], workers: Workers | None = None
 ) -> list[list[str]]:
     """Up to `PHRASES` for each cluster, best first, given its rows with the most typical first.
 
@@ -39,10 +39,10 @@ def name_clusters(
     holders = cluster_sums(count_phrases(read, list(column), workers=workers).sign(), owners, len(samples))
     inside = holders / sizes[:, np.newaxis]
     outside = (holders.sum(axis=0) - holders + 1) / (len(read) - sizes[:, np.newaxis] + 1)
-    telling = inside * np.log1p(inside / outside) ** 2
+    distinctiveness = inside * np.log1p(inside / outside) ** 2
 
     names = []
-    for voted, scores, held in zip(votes, telling, holders, strict=True):
+    for voted, scores, held in zip(votes, distinctiveness, holders, strict=True):
         merits = {key: count**0.5 * scores[column[key]] for key, count in voted.items()}
         ranked = sorted(voted, key=lambda key: (-merits[key], -len(key), key))
         keys = _distinct({key: held[column[key]] for key in ranked})
@@ -50,7 +50,7 @@ def name_clusters(
     return names
 
 
-def _spread(rows: NDArray[np.intp], count: int) -> NDArray[np.intp]:
+def _spread(rows: Integers, count: int) -> Integers:
     """Evenly through the more typical half: the very first are often all about one thing."""
     reach = min(len(rows), max(count, len(rows) // 2))
     return rows[np.linspace(0, reach - 1, min(count, reach)).astype(np.intp)]

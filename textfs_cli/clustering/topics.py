@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from textfs_cli.clustering.kmeans import Dense, centroids
+from textfs_cli.clustering.kmeans import centroids
 from textfs_cli.clustering.layout import lay_out
 from textfs_cli.clustering.methods import Method, Settings
+from textfs_cli.core.numeric import Floats32, Integers
 from textfs_cli.core.parallel import Workers
 from textfs_cli.vectors.rows import with_values
 
-Indices = NDArray[np.intp]
 UNPLACED = 0
 _MOST_TERMS = 30_000
 
@@ -24,10 +24,10 @@ class Topics(NamedTuple):
     Neither has copies.
     """
 
-    numbers: Indices
-    members: list[Indices]
-    mapped: Indices
-    places: Dense
+    numbers: Integers
+    members: list[Integers]
+    mapped: Integers
+    places: Floats32
 
 
 def find_topics(counts: csr_array, method: Method, settings: Settings, workers: Workers) -> Topics:
@@ -42,8 +42,8 @@ def find_topics(counts: csr_array, method: Method, settings: Settings, workers: 
     by_size = np.argsort(-np.bincount(clusters, np.bincount(distinct)[placed]), kind="stable")
     numbers = np.full(len(firsts), UNPLACED)
     numbers[placed] = np.argsort(by_size)[clusters] + 1
-    likeness = np.einsum("ij,ij->i", space.points, centroids(space.points, clusters)[clusters])
-    ranked = np.argsort(-likeness.round(5), kind="stable")
+    typicality = np.einsum("ij,ij->i", space.points, centroids(space.points, clusters)[clusters])
+    ranked = np.argsort(-typicality.round(5), kind="stable")
     rows = firsts[placed]
     members = [rows[ranked[clusters[ranked] == cluster]] for cluster in by_size]
     return Topics(numbers[distinct], members, rows[: space.size], lay_out(space, clusters))
@@ -57,7 +57,7 @@ def _row_hashes(counts: csr_array) -> NDArray[np.uint64]:
     return np.asarray(with_values(counts, whole) @ salts)
 
 
-def comparable(counts: csr_array) -> tuple[csr_array, Indices]:
+def comparable(counts: csr_array) -> tuple[csr_array, Integers]:
     """The counts of the commonest terms that documents share, and the rows that have any.
 
     A document with none is left out, unless over a twentieth are such: then each keeps its own terms.

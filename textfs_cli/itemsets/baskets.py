@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from textfs_cli.core.numeric import Integers
+
 
 class Baskets(NamedTuple):
     """`items` holds the baskets end to end, as places in `names`. A basket may be empty or repeat an item."""
@@ -26,7 +28,7 @@ class Ranked(NamedTuple):
 
     names: list[str]
     places: NDArray[Any]
-    counts: NDArray[np.intp]
+    counts: Integers
     ranks: NDArray[Any]
     baskets: NDArray[Any]
     total: int

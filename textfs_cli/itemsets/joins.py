@@ -6,9 +6,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from textfs_cli.core.numeric import Integers, ranges
 from textfs_cli.itemsets.baskets import Ranked
-
-Indices = NDArray[np.intp]
 
 # A batch is large enough to hide numpy's overhead, and small enough to stay in the processor's cache.
 _BATCH_WORDS = 2**18
@@ -20,35 +19,23 @@ _WORDS_PER_PAIR = 8
 class Extensions(NamedTuple):
     """Itemset `owner` plus `item` is in `counts` baskets, marked in `bits[row]`. By owner, then item."""
 
-    owner: Indices
+    owner: Integers
     item: NDArray[Any]
     counts: NDArray[np.integer]
-    row: Indices
+    row: Integers
     bits: NDArray[np.uint64]
 
-    def take(self, chosen: Indices) -> Self:
+    def take(self, chosen: Integers) -> Self:
         return type(self)(
             self.owner[chosen], self.item[chosen], self.counts[chosen], self.row[chosen], self.bits
         )
 
-    def bitsets(self, chosen: Indices) -> NDArray[np.uint64]:
+    def bitsets(self, chosen: Integers) -> NDArray[np.uint64]:
         return self.bits.take(self.row[chosen], axis=0)
 
 
 # Some extensions, now taken as itemsets, and their own frequent extensions.
-Joined = Iterator[tuple[Indices, Extensions]]
-
-
-def ranges(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
-    """Lay ranges end to end: for each element, which range it is from, and its value.
-
-    >>> [part.tolist() for part in ranges(np.array([5, 0, 2]), np.array([2, 0, 1]))]
-    [[0, 0, 2], [5, 6, 2]]
-    """
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    values = (starts + sizes - sizes.cumsum()).take(owner)
-    values += np.arange(len(owner))
-    return owner, values
+Joined = Iterator[tuple[Integers, Extensions]]
 
 
 def count_bits(bits: NDArray[np.uint64]) -> NDArray[np.uint32]:
@@ -65,7 +52,7 @@ def _batches(costs: NDArray[Any], budget: int) -> Iterator[slice]:
         start = stop
 
 
-def _bitsets(rows: Indices, columns: NDArray[Any], height: int, width: int) -> NDArray[np.uint64]:
+def _bitsets(rows: Integers, columns: NDArray[Any], height: int, width: int) -> NDArray[np.uint64]:
     """A matrix of bits with the given distinct cells set."""
     words = -(-width // 64)
     bits = np.zeros(height * words * 8, np.uint8)
@@ -73,7 +60,7 @@ def _bitsets(rows: Indices, columns: NDArray[Any], height: int, width: int) -> N
     return bits.view(np.uint64).reshape(height, words)
 
 
-def join_siblings(found: Extensions, chosen: Indices, least: int, backwards: bool) -> Joined:
+def join_siblings(found: Extensions, chosen: Integers, least: int, backwards: bool) -> Joined:
     """Join each `chosen` extension with the later ones of its owner; with `backwards`, with all of them."""
     per_owner = np.bincount(found.owner)
     owners = found.owner[chosen]
@@ -104,7 +91,7 @@ def join_items(ranked: Ranked, width: int, least: int, backwards: bool) -> Joine
 
 
 def _join_sparse(
-    ranks: NDArray[Any], baskets: Indices, sizes: Indices, counts: Indices, least: int, backwards: bool
+    ranks: NDArray[Any], baskets: Integers, sizes: Integers, counts: Integers, least: int, backwards: bool
 ) -> Joined:
     """List the pairs that occur. Bitsets then cover only the first item's baskets, so they are short."""
     width = len(counts)
@@ -127,7 +114,7 @@ def _join_sparse(
         yield items, Extensions(owner, added.astype(ranks.dtype), tallies, np.arange(len(owner)), bits)
 
 
-def _frequent_values(values: Indices, bound: int, least: int) -> tuple[Indices, Indices, Indices]:
+def _frequent_values(values: Integers, bound: int, least: int) -> tuple[Integers, Integers, Integers]:
     """The values that occur `least` times, their counts, and each element's place among them or -1."""
     if bound > 16 * len(values):  # a table with a cell for every value would be mostly empty
         distinct, codes = np.unique(values, return_inverse=True)

@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from textfs_cli.itemsets.search import Nodes, Search
+from textfs_cli.itemsets.search import ItemsetSearch, Nodes
 
 LIMIT = 5_000_000
 
@@ -28,7 +28,7 @@ class TooLongError(TooManyError):
     """The search for what the message names takes more work than the limit allows."""
 
 
-def within_limit(search: Search, limit: int) -> Iterable[Nodes]:
+def within_limit(search: ItemsetSearch, limit: int) -> Iterable[Nodes]:
     """Run the search, and stop as soon as it is known to pass the limit."""
     most_work = _WORK_PER_ITEMSET * max(limit, LIMIT) * max(1, search.ranked.total / _USUAL_BASKETS)
     held: list[Nodes] = []
@@ -46,17 +46,17 @@ def within_limit(search: Search, limit: int) -> Iterable[Nodes]:
     return held if size <= _HELD_BYTES else (nodes for nodes, _ in search)
 
 
-def _counting(search: Search, limit: int) -> Iterator[tuple[Nodes, int, int]]:
+def _counting(search: ItemsetSearch, limit: int) -> Iterator[tuple[Nodes, int, int]]:
     """Each batch of results, with the number of itemsets and the work so far."""
     number = work = 0
     for nodes, spent in search:
         depth, proven = nodes.core.shape[1], 0
         if search.kind == "all":
-            tally = np.bincount(nodes.frees)
-            for frees in np.flatnonzero(tally).tolist():
-                number += int(tally[frees]) * _subsets(frees, search.longest - depth, limit + 1)
+            tally = np.bincount(nodes.perfect_sizes)
+            for perfect_size in np.flatnonzero(tally).tolist():
+                number += int(tally[perfect_size]) * _subsets(perfect_size, search.longest - depth, limit + 1)
                 # One long itemset proves all its subsets frequent, long before the search has met them.
-                proven = _subsets(depth + frees, search.longest, limit + 1) - 1
+                proven = _subsets(depth + perfect_size, search.longest, limit + 1) - 1
             number -= depth == 0  # the empty set
         else:
             number += int(np.count_nonzero(nodes.sizes))
@@ -66,7 +66,7 @@ def _counting(search: Search, limit: int) -> Iterator[tuple[Nodes, int, int]]:
         yield nodes, number, work
 
 
-def _count_short_itemsets(search: Search, limit: int) -> None:
+def _count_short_itemsets(search: ItemsetSearch, limit: int) -> None:
     """Depth first spends its time where most joins fail. Short itemsets may pass the limit far sooner."""
     shorter = len(search.ranked.names)
     for longest in range(2, search.longest):

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from textfs_cli.core.numeric import Floats
 from textfs_cli.itemsets.frequent import Itemsets
 from textfs_cli.itemsets.limit import LIMIT, TooManyError
 
 
 class Rules(NamedTuple):
-    """Rules of one shape. Each is three rows: in the levels of size `left`, `right` and their sum."""
+    """Rules of one shape. Each is three rows: among the itemsets of size `left`, `right` and their sum."""
 
     left: int
     right: int
@@ -23,7 +24,7 @@ class Rules(NamedTuple):
 
 
 class _Lattice:
-    """Steps from an itemset's row in its level to the row of a superset or subset."""
+    """Steps from an itemset's row among those of its size to the row of a superset or subset."""
 
     def __init__(self, itemsets: Itemsets) -> None:
         self._width = len(itemsets.names)
@@ -33,7 +34,7 @@ class _Lattice:
         self.without: dict[int, NDArray[np.int32]] = {}
 
     def with_last(self, size: int, rows: NDArray[Any], items: NDArray[Any]) -> NDArray[np.int32]:
-        """The itemsets of `size` made by appending `items` to `rows` of the level below."""
+        """The itemsets of `size` made by appending `items` to `rows` of the size below."""
         return self._keys[size].searchsorted(rows.astype(np.int64) * self._width + items).astype(np.int32)
 
     def add(self, items: NDArray[Any]) -> None:
@@ -49,9 +50,9 @@ class _Lattice:
 def find_rules(itemsets: Itemsets, confidence: Fraction, limit: int = LIMIT) -> list[Rules]:
     """The rules A → B with count(A ∪ B) / count(A) ≥ `confidence`, from itemsets of the kind `all`."""
     lattice, found = _Lattice(itemsets), []
-    needed = {size: _share_of(level.counts, confidence) for size, level in itemsets.levels.items()}
-    for size, level in itemsets.levels.items():
-        lattice.add(level.items)
+    needed = {size: _share_of(group.counts, confidence) for size, group in itemsets.by_size.items()}
+    for size, group in itemsets.by_size.items():
+        lattice.add(group.items)
         for rules in _split(size, itemsets, lattice, needed, limit):
             limit -= len(rules.whole)
             found.append(rules)
@@ -70,7 +71,7 @@ def _split(
     size: int, itemsets: Itemsets, lattice: _Lattice, needed: dict[int, NDArray[np.int64]], limit: int
 ) -> Iterator[Rules]:
     """Move items from left to right, in order. Confidence only falls, so a failed rule ends its line."""
-    counts = itemsets.levels[size].counts
+    counts = itemsets.by_size[size].counts
     whole = np.arange(len(counts), dtype=np.int32)
     antecedent, consequent = whole, np.zeros_like(whole)
     # The rules are ordered by the position last moved; the first `movable[p]` may still move position p.
@@ -82,7 +83,7 @@ def _split(
             kept = np.flatnonzero(counts[whole[: len(remaining)]] >= needed[left][remaining])
             if (limit := limit - len(kept)) < 0:
                 raise TooManyError("rules")
-            item = itemsets.levels[left + 1].items[antecedent[kept], position]
+            item = itemsets.by_size[left + 1].items[antecedent[kept], position]
             moved.append(
                 (remaining[kept], lattice.with_last(size - left, consequent[kept], item), whole[kept])
             )
@@ -93,12 +94,10 @@ def _split(
         yield Rules(left, size - left, antecedent, consequent, whole)
 
 
-def measure(
-    rules: Rules, itemsets: Itemsets
-) -> tuple[NDArray[Any], NDArray[np.float64], NDArray[np.float64]]:
+def measure(rules: Rules, itemsets: Itemsets) -> tuple[NDArray[Any], Floats, Floats]:
     """Each rule's count, its confidence, and its lift: confidence over the consequent's support."""
-    levels = itemsets.levels
-    counts = levels[rules.left + rules.right].counts[rules.whole]
-    left = levels[rules.left].counts[rules.antecedent].astype(np.float64)
-    right = levels[rules.right].counts[rules.consequent]
+    by_size = itemsets.by_size
+    counts = by_size[rules.left + rules.right].counts[rules.whole]
+    left = by_size[rules.left].counts[rules.antecedent].astype(np.float64)
+    right = by_size[rules.right].counts[rules.consequent]
     return counts, counts / left, counts * float(itemsets.baskets) / (left * right)

@@ -1,10 +1,10 @@
 """The search for frequent itemsets: depth first to bound memory, a batch at a time to stay in numpy.
 
-An item that is in every basket of an itemset changes no count below it, so it is set aside as *free* and
-never branched on. Two copies of a paper are then one node, whose 2^n itemsets are counted, not visited.
+An item that is in every basket of an itemset changes no count below it, so it is set aside as a *perfect
+extension* and never branched on. Two copies of a paper are one node, whose 2^n itemsets are only counted.
 
 For closed and maximal itemsets, a node is also joined with the items that the search has passed. If one of
-those is free, another branch holds the same baskets, and this one ends.
+those is perfect, another branch holds the same baskets, and this one ends.
 """
 
 from collections.abc import Iterator
@@ -14,15 +14,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from textfs_cli.core.numeric import Integers, Mask, ranges
 from textfs_cli.itemsets.baskets import Ranked
 from textfs_cli.itemsets.joins import (
     Extensions,
-    Indices,
     Joined,
     count_bits,
     join_items,
     join_siblings,
-    ranges,
 )
 
 # The bookkeeping of one join takes about as long as this many words of its bitsets.
@@ -30,20 +29,20 @@ _WORDS_PER_JOIN = 50
 
 
 class Nodes(NamedTuple):
-    """Itemsets of one depth. Row i has the items `core[i]`, and the first `frees[i]` of `free[i]`."""
+    """Itemsets of one depth. Row i has `core[i]`, and the first `perfect_sizes[i]` items of `perfect[i]`."""
 
     core: NDArray[Any]
-    free: NDArray[Any]
-    frees: Indices
+    perfect: NDArray[Any]
+    perfect_sizes: Integers
     counts: NDArray[np.integer]
 
     @property
-    def sizes(self) -> Indices:
-        return self.core.shape[1] + self.frees
+    def sizes(self) -> Integers:
+        return self.core.shape[1] + self.perfect_sizes
 
-    def take(self, rows: Indices) -> Self:
+    def take(self, rows: Integers) -> Self:
         return type(self)(
-            self.core.take(rows, 0), self.free.take(rows, 0), self.frees[rows], self.counts[rows]
+            self.core.take(rows, 0), self.perfect.take(rows, 0), self.perfect_sizes[rows], self.counts[rows]
         )
 
     def extended(self, by: Extensions) -> Self:
@@ -52,23 +51,25 @@ class Nodes(NamedTuple):
             core=np.concatenate([parents.core, by.item[:, None]], axis=1), counts=by.counts
         )
 
-    def with_free(self, added: Extensions) -> Self:
+    def with_perfect(self, added: Extensions) -> Self:
         if not len(added.owner):
             return self
-        more = np.bincount(added.owner, minlength=len(self.frees))
-        frees = self.frees + more
-        free = np.zeros((len(frees), max(frees.max(), self.free.shape[1])), self.free.dtype)
-        free[:, : self.free.shape[1]] = self.free
-        free[ranges(self.frees, more)] = added.item
-        return self._replace(free=free, frees=frees)
+        more = np.bincount(added.owner, minlength=len(self.perfect_sizes))
+        perfect_sizes = self.perfect_sizes + more
+        perfect = np.zeros(
+            (len(perfect_sizes), max(perfect_sizes.max(), self.perfect.shape[1])), self.perfect.dtype
+        )
+        perfect[:, : self.perfect.shape[1]] = self.perfect
+        perfect[ranges(self.perfect_sizes, more)] = added.item
+        return self._replace(perfect=perfect, perfect_sizes=perfect_sizes)
 
 
 _Branches = Iterator[tuple[Nodes, Extensions]]
 
 
 @dataclass(frozen=True)
-class Search:
-    """For `all`, a node stands for its core with any of its free items; otherwise, with all of them."""
+class ItemsetSearch:
+    """For `all`, a node stands for its core with any of its perfect extensions; otherwise, with all."""
 
     ranked: Ranked
     least: int
@@ -104,20 +105,20 @@ class Search:
         return ((nodes.extended(found.take(chosen)), theirs) for chosen, theirs in joined)
 
     def _visit_all(self, nodes: Nodes, found: Extensions) -> tuple[Nodes, Nodes, Extensions]:
-        """The nodes with their free items, those that are results, and the extensions left to follow."""
-        is_free = found.counts == nodes.counts[found.owner]
-        if is_free.any():
-            nodes = nodes.with_free(found.take(np.flatnonzero(is_free)))
-            found = found.take(np.flatnonzero(~is_free))
+        """The nodes with their perfect extensions, those that are results, and the extensions to follow."""
+        is_perfect = found.counts == nodes.counts[found.owner]
+        if is_perfect.any():
+            nodes = nodes.with_perfect(found.take(np.flatnonzero(is_perfect)))
+            found = found.take(np.flatnonzero(~is_perfect))
         return nodes, nodes, found
 
     def _visit_closed(self, nodes: Nodes, found: Extensions) -> tuple[Nodes, Nodes, Extensions]:
-        is_free, is_ahead = found.counts == nodes.counts[found.owner], _is_ahead(nodes, found)
-        # Every node but the root has been joined with its own last item, which is free and not ahead.
-        closed = np.bincount(found.owner[is_free & ~is_ahead], minlength=len(nodes.counts)) <= 1
+        is_perfect, is_ahead = found.counts == nodes.counts[found.owner], _is_ahead(nodes, found)
+        # Every node but the root has been joined with its own last item, which is perfect and not ahead.
+        closed = np.bincount(found.owner[is_perfect & ~is_ahead], minlength=len(nodes.counts)) <= 1
         alive = closed[found.owner]
-        nodes = nodes.with_free(found.take(np.flatnonzero(alive & is_free & is_ahead)))
-        found = found.take(np.flatnonzero(alive & ~is_free))
+        nodes = nodes.with_perfect(found.take(np.flatnonzero(alive & is_perfect & is_ahead)))
+        found = found.take(np.flatnonzero(alive & ~is_perfect))
         if self.kind == "maximal":
             if nodes.core.shape[1]:
                 nodes, found = self._look_ahead(nodes, found)
@@ -140,13 +141,13 @@ class Search:
         count[owners[leaps]] = counts[leaps]
 
         remains = row[found.owner] < 0
-        nodes = nodes.with_free(found.take(np.flatnonzero(~remains & is_ahead)))._replace(counts=count)
+        nodes = nodes.with_perfect(found.take(np.flatnonzero(~remains & is_ahead)))._replace(counts=count)
         passed = np.flatnonzero(~remains & ~is_ahead)
         remains[passed] = count_bits(found.bitsets(passed) & bits[row[found.owner[passed]]]) >= self.least
         return nodes, found.take(np.flatnonzero(remains))
 
 
-def _is_ahead(nodes: Nodes, found: Extensions) -> NDArray[np.bool_]:
+def _is_ahead(nodes: Nodes, found: Extensions) -> Mask:
     """Which extensions add an item that the search has not passed on its way to their node."""
     return (
         found.item > nodes.core[:, -1][found.owner] if nodes.core.shape[1] else np.ones(len(found.item), bool)

@@ -1,25 +1,25 @@
 """Paper 3's class correlation Q, and the ranking of terms by it."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import log
+from textfs_cli.core.numeric import Floats, Integers, Mask
 from textfs_cli.selection.ranking import Ranking, best_first
-from textfs_cli.selection.term_scores import Table
-from textfs_cli.selection.turns import paced_turns
-
-Integers = NDArray[np.intp]
+from textfs_cli.selection.turns import paced_by_size
 
 MIN_COUNTS = (1, 2, 3, 5)
 
+# A term is typical of a class if it is likelier inside than outside by this factor, times the classes.
 _LIFT = 0.3
+# The cross-validation that chooses --min-count.
 _FOLDS = 3
 _TRIAL_TERMS_PER_CLASS = 25
+_TRIAL_SMOOTHING = 0.1
 
 
-def frequencies(counts: csr_array, classes: Integers, min_count: int, class_count: int) -> Table:
+def frequencies(counts: csr_array, classes: Integers, min_count: int, class_count: int) -> Floats:
     """DF_n, (classes, terms): how many of a class's documents hold a term at least `min_count` times."""
     terms = counts.shape[1]
     often = np.flatnonzero(counts.data >= min_count)
@@ -27,7 +27,7 @@ def frequencies(counts: csr_array, classes: Integers, min_count: int, class_coun
     return np.bincount(cells, minlength=class_count * terms).reshape(class_count, terms).astype(np.float64)
 
 
-def correlation(df: Table) -> Table:
+def correlation(df: Floats) -> Floats:
     """Q(f, j) = Σ_k ((DF(f, j) - DF(f, k)) / Σ_i DF(i, j))², or 0 for a class that has no term.
 
     >>> correlation(np.array([[3.0, 1], [1, 1]])).tolist()
@@ -53,7 +53,7 @@ def rank_by_correlation(
     scores = correlation(df).max(axis=0)
     by_score = best_first(scores, documents, None)
     if threshold is None:
-        first = in_turns(df, sizes)
+        first = rank_typical_terms(df, sizes)
         rest = by_score[~np.isin(by_score, first.columns)]
         columns, scores = np.append(first.columns, rest), np.append(first.scores, scores[rest])
         return Ranking(present[columns], scores, np.append(first.classes, np.full(len(rest), -1)))
@@ -64,17 +64,17 @@ def rank_by_correlation(
     return Ranking(present[columns], scores[columns], np.where(rates.any(axis=0), rates.argmax(axis=0), -1))
 
 
-def typical(df: Table, sizes: Integers, lift: float) -> NDArray[np.bool_]:
+def typical(df: Floats, sizes: Integers, lift: float) -> Mask:
     """Where a term is likelier in a class than outside it, by a factor of `lift` for every class there is."""
     inside = sizes[:, np.newaxis]
     return df * (sizes.sum() - inside) > max(1, lift * len(df)) * inside * (df.sum(axis=0) - df)
 
 
-def in_turns(df: Table, sizes: Integers) -> Ranking:
-    """Q squares its differences, so it is as high for another class's term: a class offers only its own."""
+def rank_typical_terms(df: Floats, sizes: Integers) -> Ranking:
+    """Classes take turns by Q. It squares its differences, so each class is held to its typical terms."""
     classes, columns = np.nonzero((df > df.mean(axis=0)) & typical(df, sizes, _LIFT))
     scores = correlation(df)[classes, columns]
-    order = paced_turns(classes, columns, scores, sizes)
+    order = paced_by_size(classes, columns, scores, sizes)
     return Ranking(columns[order], scores[order], classes[order])
 
 
@@ -87,21 +87,21 @@ def _best_min_count(counts: csr_array, classes: Integers) -> int:
     tests = [np.flatnonzero(folds == fold) for fold in range(_FOLDS)]
     held_out = [counts[rows] for rows in tests]
 
-    def training_tables(n: int) -> list[Table]:
+    def training_tables(n: int) -> list[Floats]:
         tables = [
             frequencies(x, classes[rows], n, class_count) for x, rows in zip(held_out, tests, strict=True)
         ]
         whole = np.sum(tables, axis=0)
         return [whole - table for table in tables]
 
-    holdings = training_tables(1)
+    presences = training_tables(1)
 
     def hits(n: int) -> int:
         right = 0
-        for x, rows, holding, df in zip(held_out, tests, holdings, training_tables(n), strict=True):
+        for x, rows, presence, df in zip(held_out, tests, presences, training_tables(n), strict=True):
             sizes = np.bincount(np.delete(classes, rows), minlength=class_count)
-            best = in_turns(df, sizes).columns[: _TRIAL_TERMS_PER_CLASS * class_count]
-            seen = holding[:, best] + 0.1
+            best = rank_typical_terms(df, sizes).columns[: _TRIAL_TERMS_PER_CLASS * class_count]
+            seen = presence[:, best] + _TRIAL_SMOOTHING
             evidence = x[:, best].log1p() @ np.log(seen / seen.sum(axis=1, keepdims=True)).T
             right += int(((evidence + np.log1p(sizes)).argmax(axis=1) == classes[rows]).sum())
         return right

@@ -1,30 +1,32 @@
-"""Recursive feature elimination: train an SVM, drop the terms that it can best spare, and repeat."""
+"""Recursive feature elimination: train an SVM, drop the least salient terms, and repeat."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from textfs_cli.classifiers.linear import class_costs, fit_planes
+from textfs_cli.core.numeric import Floats, Floats32, Integers
 from textfs_cli.selection.ranking import Ranking, Sample, rank_by_formula, with_classes
 from textfs_cli.selection.term_scores import information_gain
-from textfs_cli.vectors.rows import Floats, scale_rows, term_weights, weigh, with_values
+from textfs_cli.vectors.rows import scale_rows, term_weights, weigh, with_values
 
 _CANDIDATES = 12_800
+# Two rounds halve the terms, until this few are left.
 _KEPT_SHARE = 0.5**0.5
 _FEWEST = 20
 _COST = 0.5
+# The length of the vector of title and keywords, beside 1 for the whole document.
 _HEAD_LENGTH = 0.5
-# Each round rescales a term by this power of its saliency, so that of two that say the same, one fades.
+# Each round rescales a term by this power of its saliency, so that one of two redundant terms drops out.
 _FEEDBACK = 0.1
 
 
-def _saliency(x: csr_array, planes: Floats, classes: NDArray[np.intp], costs: Floats) -> NDArray[np.float64]:
+def _saliency(x: csr_array, planes: Floats32, classes: Integers, costs: Floats32) -> Floats:
     """For each column, the sum over classes of w^2 * sqrt(the objective's curvature in w).
 
     By w^2 alone a rare term would outlast a common one that decides many more documents.
     """
-    signs = np.where(classes[:, np.newaxis] == np.arange(planes.shape[1]), 1, -1)
-    inside = signs * (x @ planes[:-1] + planes[-1]) < 1
+    y = np.where(classes[:, np.newaxis] == np.arange(planes.shape[1]), 1, -1)
+    inside = y * (x @ planes[:-1] + planes[-1]) < 1
     curvature = 1 + with_values(x, x.data**2).T @ (2 * costs * inside)
     return np.asarray((planes[:-1] ** 2 * np.sqrt(curvature)).sum(axis=1, dtype=np.float64))
 

@@ -7,29 +7,31 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from textfs_cli.clustering.entropy_kmeans import Floats, Integers, members
 from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.numeric import Floats, Integers
 from textfs_cli.core.parallel import Workers
 from textfs_cli.itemsets.baskets import least_count
 from textfs_cli.selection.layer_terms import layer_terms
-from textfs_cli.selection.transactions import transactions
-from textfs_cli.selection.turns import paced_turns
+from textfs_cli.selection.term_baskets import term_baskets
+from textfs_cli.selection.turns import paced_by_size
 from textfs_cli.text.counting import count_terms
+from textfs_cli.vectors.rows import members
 
 SUPPORT = Fraction(2, 5)
-# What a paper counts for when it has a term in level 1, 2 or 3, or merely contains it.
-WORTH = (1.0, 0.7, 0.5, 0.4)
+# The weight of a paper that has a term in level 1, 2 or 3, or merely contains it.
+LEVEL_WEIGHTS = (1.0, 0.7, 0.5, 0.4)
 
-# Imagined papers outside the class that hold the term, so that one or two sightings prove little.
-_DOUBT = 8
-# A word that is in most bodies and in one title of a thousand comes from layer 4.
-_STRAY_SHARE = 1 / 20
+# Smoothing: added to a term's paper count, so that one or two occurrences score little.
+_PSEUDO_COUNT = 8
+# A term's layer is the first whose share reaches this much of its greatest. So a word that is in most
+# bodies and in one title of a thousand comes from layer 4.
+_LEAST_LAYER_SHARE = 1 / 20
 # jieba's tags for conjunctions, adverbs, numerals, prepositions, pronouns, particles and the like.
 _FUNCTION_TAGS = frozenset("cdefhkmopqruy")
 
 
 class Features(NamedTuple):
-    """Terms, best first: the column of each, its score, its layer, and the label that it speaks for or ""."""
+    """Terms, best first: the column of each, its score, its layer, and the label that it indicates or ""."""
 
     columns: Integers
     scores: Floats
@@ -40,38 +42,38 @@ class Features(NamedTuple):
 def four_layer_features(
     corpus: Corpus, *, seeding: str = "terms", workers: Workers | None = None
 ) -> Features:
-    """Each class offers the terms of its own four levels, in turns. Papers with no label are one class."""
+    """Classes take turns to name the terms of their four levels. Papers with no label are one class."""
     names, classes, sizes = np.unique(corpus.labels, return_inverse=True, return_counts=True)
     by_class = members(classes, len(names))
     levels = layer_terms(corpus, seeding=seeding, workers=workers)
-    baskets, labels = transactions(corpus, workers)
+    baskets, labels = term_baskets(corpus, workers)
     support = frequent_terms(baskets, names.searchsorted(labels), len(names), corpus.terms)
 
-    # The share of a class's papers, or transactions, in which each level has a term.
+    # The share of a class's papers, or baskets, in which each level has a term.
     shares = [by_class @ level.astype(bool) / sizes[:, np.newaxis] for level in levels] + [support]
     owners, columns = (np.asarray(side, np.intp) for side in sum(shares[1:], shares[0]).nonzero())
     if not len(columns):
         return Features(columns, np.zeros(0), columns, names[:0])
     found = np.array([_at(share, owners, columns) for share in shares])
-    layers = 1 + (found >= _STRAY_SHARE * found.max(axis=0)).argmax(axis=0)
+    layers = 1 + (found >= _LEAST_LAYER_SHARE * found.max(axis=0)).argmax(axis=0)
 
     counts = count_terms(corpus, workers=workers)
     if len(names) > 1:
-        evidence = counts.astype(bool) * WORTH[3]
-        for level, worth in zip(levels, WORTH, strict=False):
-            evidence = evidence.maximum(level.astype(bool) * worth)
+        evidence = counts.astype(bool) * LEVEL_WEIGHTS[3]
+        for level, weight in zip(levels, LEVEL_WEIGHTS, strict=False):
+            evidence = evidence.maximum(level.astype(bool) * weight)
         table = by_class @ evidence
-        scores = _association(
+        scores = _signed_chi_square(
             _at(table, owners, columns), table.sum(axis=0)[columns], sizes[owners], len(corpus)
         )
     else:
         strengths = [level.sum(axis=0)[columns] / len(corpus) for level in levels]
-        rarity = np.log2(1 + len(corpus) / np.bincount(counts.indices)[columns])
+        idf = np.log2(1 + len(corpus) / np.bincount(counts.indices)[columns])
         uses = np.log1p(np.bincount(counts.indices, counts.data)[columns])
-        scores = np.dot(WORTH, [*strengths, found[3] * uses / uses.max() / 2]) * rarity
-    order = paced_turns(owners, columns, scores, sizes)
-    spoken_for = np.where(scores > 0, names[owners], "")
-    return Features(columns[order], scores[order].clip(0), layers[order], spoken_for[order])
+        scores = np.dot(LEVEL_WEIGHTS, [*strengths, found[3] * uses / uses.max() / 2]) * idf
+    order = paced_by_size(owners, columns, scores, sizes)
+    indicated = np.where(scores > 0, names[owners], "")
+    return Features(columns[order], scores[order].clip(0), layers[order], indicated[order])
 
 
 def _at(table: csr_array, rows: Integers, columns: Integers) -> Floats:
@@ -80,15 +82,15 @@ def _at(table: csr_array, rows: Integers, columns: Integers) -> Floats:
     return np.asarray(table[rows, columns])
 
 
-def _association(inside: Floats, total: Floats, size: Integers, papers: int) -> Floats:
+def _signed_chi_square(inside: Floats, total: Floats, size: Integers, papers: int) -> Floats:
     """Chi-square on weighted paper counts, negative where the term is rarer in the class than outside."""
     excess = papers * inside - size * total
-    spread = size * (papers - size) * (total + _DOUBT) * np.maximum(papers - total, 1)
+    spread = size * (papers - size) * (total + _PSEUDO_COUNT) * np.maximum(papers - total, 1)
     return np.where(np.abs(excess) > 1e-6, papers * excess * np.abs(excess) / spread, 0)
 
 
 def frequent_terms(baskets: csr_array, classes: Integers, count: int, terms: list[str]) -> csr_array:
-    """Level 4, (classes, terms): the support of the terms in 40% of a class's transactions or more.
+    """Level 4, (classes, terms): the support of the terms in 40% of a class's baskets or more.
 
     These are all the terms that its frequent itemsets hold, so no itemset is listed. A term that the class
     uses only once is filtered out, and function words are pruned.

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from textfs_cli.clustering import entropy_kmeans as kmeans
-from textfs_cli.clustering.entropy_kmeans import BETA, Blocks, Floats, Integers, Mask
+from textfs_cli.clustering.entropy_kmeans import BETA, Blocks
 from textfs_cli.core.corpus import CHUNK_TOKENS, Corpus
 from textfs_cli.core.document import LAYERS
 from textfs_cli.core.errors import look_up
 from textfs_cli.core.messages import track
+from textfs_cli.core.numeric import Floats, Integers, Mask
 from textfs_cli.core.parallel import Workers
 
 # Whether a layer's first centres are the terms of the level before, or come from a trial clustering.

@@ -10,10 +10,12 @@ from scipy.sparse import csr_array
 
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import OptionError
+from textfs_cli.core.numeric import Floats, Integers
 from textfs_cli.core.parallel import Workers
-from textfs_cli.selection.term_scores import Table, chi_square, class_frequencies, excess
+from textfs_cli.selection.term_scores import chi_square, class_frequencies, excess
+from textfs_cli.selection.turns import take_turns
 
-Formula = Callable[[Table, Table], Table]
+Formula = Callable[[Floats, Floats], Floats]
 
 COMBINATIONS = ("overall", "max", "mean", "turns")
 # Terms are scored a few at a time, so that the formulas' arrays stay in the processor's cache.
@@ -28,32 +30,32 @@ class Sample:
     """
 
     counts: csr_array
-    classes: NDArray[np.intp]
+    classes: Integers
     heads: csr_array | None = None
     corpus: Corpus | None = None
     workers: Workers = field(default_factory=Workers)
 
     @property
-    def sizes(self) -> Table:
+    def sizes(self) -> Floats:
         return np.bincount(self.classes).astype(np.float64)[:, np.newaxis]
 
     @property
-    def document_frequencies(self) -> NDArray[np.intp]:
+    def document_frequencies(self) -> Integers:
         return np.bincount(self.counts.indices, minlength=self.counts.shape[1])
 
 
 class Ranking(NamedTuple):
-    """Terms, best first, with their scores and the class that each speaks for, or -1."""
+    """Terms, best first, with their scores and the class that each indicates, or -1."""
 
-    columns: NDArray[np.intp]
-    scores: Table
-    classes: NDArray[np.intp]
+    columns: Integers
+    scores: Floats
+    classes: Integers
 
-    def cut(self, top: int | None) -> "Ranking":
-        return Ranking(self.columns[:top], self.scores[:top], self.classes[:top])
+    def take(self, places: Integers | slice) -> "Ranking":
+        return Ranking(self.columns[places], self.scores[places], self.classes[places])
 
 
-def best_first(scores: NDArray[np.floating], df: NDArray[np.integer], top: int | None) -> NDArray[np.intp]:
+def best_first(scores: NDArray[np.floating], df: NDArray[np.integer], top: int | None) -> Integers:
     """The places of the `top` scores. Ties go to the commoner term, then to the earlier one.
 
     >>> best_first(np.array([1.0, 2, 1, 1]), np.array([1, 1, 5, 1]), 3).tolist()
@@ -66,38 +68,33 @@ def best_first(scores: NDArray[np.floating], df: NDArray[np.integer], top: int |
     return places[np.lexsort((-df[places], -rounded[places]))[:top]]
 
 
-def take_turns(scores: NDArray[np.floating], df: NDArray[np.integer], top: int | None) -> Ranking:
+def rank_in_equal_turns(scores: Floats, df: NDArray[np.integer], top: int | None) -> Ranking:
     """Rank every class's best term, then every class's second, and so on. `scores` is (classes, terms).
 
     A class passes over the terms that it scores -inf. Those that all pass over come last.
     """
-    queues = np.array([best_first(row, df, top) for row in scores])
-    classes = np.tile(np.arange(len(scores)), queues.shape[1])
-    columns = queues.T.ravel()
+    lists = np.array([best_first(row, df, top) for row in scores])
+    classes, columns = np.repeat(np.arange(len(lists)), lists.shape[1]), lists.ravel()
     values = scores[classes, columns]
-    order = np.argsort(np.isneginf(values), kind="stable")
-    firsts = order[np.sort(np.unique(columns[order], return_index=True)[1])]
-    passed = np.isneginf(values[firsts])
-    ranking = Ranking(
-        columns[firsts], np.where(passed, 0, values[firsts]), np.where(passed, -1, classes[firsts])
-    )
-    return ranking.cut(top)
+    passed = np.isneginf(values)
+    order = take_turns(classes, columns, np.ones(len(lists)), passed)
+    return Ranking(columns, np.where(passed, 0, values), np.where(passed, -1, classes)).take(order[:top])
 
 
-def _favouring(formula: Formula, df: Table, sizes: Table) -> Table:
+def _favouring(formula: Formula, df: Floats, sizes: Floats) -> Floats:
     """The formula's scores, but -inf against a class in which the term is no commoner than elsewhere."""
     return np.where(excess(df, sizes) > 0, formula(df, sizes), -np.inf)
 
 
-def _spoken_for(formula: Formula, df: NDArray[np.int32], sizes: Table) -> NDArray[np.intp]:
+def _favoured_classes(formula: Formula, df: NDArray[np.int32], sizes: Floats) -> Integers:
     scores = _favouring(formula, df.astype(np.float64), sizes)
     return np.where(np.isneginf(scores).all(axis=0), -1, scores.argmax(axis=0))
 
 
-def with_classes(sample: Sample, columns: NDArray[np.intp], scores: NDArray[np.floating]) -> Ranking:
-    """Complete a ranking: each term speaks for the class that it favours most by chi-square."""
+def with_classes(sample: Sample, columns: Integers, scores: NDArray[np.floating]) -> Ranking:
+    """Complete a ranking: each term gets the class that it favours most by chi-square."""
     df = class_frequencies(sample.counts[:, columns], sample.classes)
-    return Ranking(columns, scores.astype(np.float64), _spoken_for(chi_square, df, sample.sizes))
+    return Ranking(columns, scores.astype(np.float64), _favoured_classes(chi_square, df, sample.sizes))
 
 
 def rank_by_formula(
@@ -110,28 +107,28 @@ def rank_by_formula(
     tokens: bool = False,
 ) -> Ranking:
     """Rank the terms of `min_df` documents or more. With `tokens`, the formulas get occurrences for `df`."""
-    ways: dict[str, Formula | None] = {
+    combinations: dict[str, Formula | None] = {
         "overall": overall,
         "max": lambda df, sizes: per_class(df, sizes).max(axis=0),
         "mean": lambda df, sizes: (per_class(df, sizes) * sizes).sum(axis=0) / sizes.sum(),
         "turns": lambda df, sizes: _favouring(per_class, df, sizes),
     }
-    if not (combined := ways.get(combine)):
-        possible = ", ".join(name for name, way in ways.items() if way)
+    if not (combined := combinations.get(combine)):
+        possible = ", ".join(name for name, formula in combinations.items() if formula)
         raise OptionError(f"this selector cannot combine scores by {combine!r}; choose from {possible}")
     table, sizes = class_frequencies(sample.counts, sample.classes, tokens), sample.sizes
     df = sample.document_frequencies if tokens else table.sum(axis=0)
     columns = np.flatnonzero(df >= max(min(min_df, df.max(initial=0)), 1))
 
-    def score(piece: NDArray[np.intp]) -> Table:
+    def score(piece: Integers) -> Floats:
         return combined(table.take(piece, axis=1).astype(np.float64), sizes)
 
     pieces = np.array_split(columns, len(columns) * len(table) // _CELLS + 1)
     scores = np.concatenate(list(sample.workers.threads(score, pieces)), axis=-1)
     if combine == "turns":
-        ranking = take_turns(scores, df[columns], top)
+        ranking = rank_in_equal_turns(scores, df[columns], top)
         return ranking._replace(columns=columns[ranking.columns])
     best = best_first(scores, df[columns], top)
     if tokens:
         return with_classes(sample, columns[best], scores[best])
-    return Ranking(columns[best], scores[best], _spoken_for(per_class, table[:, columns[best]], sizes))
+    return Ranking(columns[best], scores[best], _favoured_classes(per_class, table[:, columns[best]], sizes))

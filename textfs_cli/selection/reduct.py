@@ -7,20 +7,21 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from textfs_cli.core.messages import counted, log
+from textfs_cli.core.numeric import Integers, Mask
 from textfs_cli.selection.class_correlation import (
-    Integers,
     correlation,
     frequencies,
-    in_turns,
     rank_by_correlation,
+    rank_typical_terms,
     typical,
 )
 from textfs_cli.selection.ranking import Ranking
 
 CANDIDATES = 2000
 
-# A document that has a word this often is about it.
-_DWELLING = 10
+# A word that occurs this often in a document is taken as one of its topics.
+_TOPIC_COUNT = 10
+_TOPIC_WORDS_PER_CLASS = 1.5
 
 
 def reduce_terms(
@@ -35,28 +36,23 @@ def reduce_terms(
     """The reduct of the best `candidates` by Q, where a cell says whether the term occurs."""
     ranking = rank_by_correlation(counts, classes, min_count=min_count, threshold=threshold)
     if threshold is None:
-        ranking = _taken(ranking, _sparing_order(counts[:, ranking.columns], classes, ranking.classes >= 0))
+        ranking = ranking.take(_keeping_order(counts[:, ranking.columns], classes, ranking.classes >= 0))
     chosen = ranking.columns[: candidates or (CANDIDATES if threshold is None else None)]
     return _filled(ranking, reduct(counts[:, chosen] > 0, classes), top, "term")
 
 
-def _sparing_order(counts: csr_array, classes: Integers, offered: NDArray[np.bool_]) -> Integers:
-    """Put first a few words that a class's documents dwell on, then the terms that are rare outside a class.
+def _keeping_order(counts: csr_array, classes: Integers, has_class: Mask) -> Integers:
+    """The order of keeping: a few topic words for each class, then the terms that are rare outside a class.
 
     Any common word tells documents apart by chance, so each that a reduct keeps displaces several that tell
-    classes apart. Only the very best are worth that.
+    classes apart. Only the best topic words are worth that.
     """
     sizes = np.bincount(classes)
-    topics = in_turns(frequencies(counts, classes, _DWELLING, len(sizes)), sizes).columns[
-        : 3 * len(sizes) // 2
-    ]
-    specific = offered & typical(frequencies(counts, classes, 1, len(sizes)), sizes, 1).any(axis=0)
+    topical = rank_typical_terms(frequencies(counts, classes, _TOPIC_COUNT, len(sizes)), sizes)
+    topics = topical.columns[: int(_TOPIC_WORDS_PER_CLASS * len(sizes))]
+    specific = has_class & typical(frequencies(counts, classes, 1, len(sizes)), sizes, 1).any(axis=0)
     order = np.argsort(~specific, kind="stable")
     return np.append(topics, order[~np.isin(order, topics)])
-
-
-def _taken(ranking: Ranking, places: Integers) -> Ranking:
-    return Ranking(ranking.columns[places], ranking.scores[places], ranking.classes[places])
 
 
 def reduce_attributes(values: Integers, decisions: Integers, top: int | None = None) -> Ranking:
@@ -71,7 +67,7 @@ def reduce_attributes(values: Integers, decisions: Integers, top: int | None = N
     return _filled(ranking, reduct(csr_array(values[:, order]), decisions), top, "attribute")
 
 
-def _filled(ranking: Ranking, kept: NDArray[np.bool_], top: int | None, noun: str) -> Ranking:
+def _filled(ranking: Ranking, kept: Mask, top: int | None, noun: str) -> Ranking:
     """Those of the first columns that are `kept`, followed by the best others until there are `top`."""
     core = np.flatnonzero(kept)
     log.info("The reduct keeps %s of %s", f"{len(core):,}", counted(len(kept), noun))
@@ -80,10 +76,10 @@ def _filled(ranking: Ranking, kept: NDArray[np.bool_], top: int | None, noun: st
             "--top %d cuts the reduct of %s, so the result is no reduct", top, counted(len(core), noun)
         )
     order = np.append(core, np.delete(np.arange(len(ranking.columns)), core))[: top or len(core)]
-    return _taken(ranking, order)
+    return ranking.take(order)
 
 
-def reduct(table: csr_array, decisions: Integers) -> NDArray[np.bool_]:
+def reduct(table: csr_array, decisions: Integers) -> Mask:
     """Which columns of `table` remain when each, from the last to the first, is dropped if it can be.
 
     The cross entropy of dropping one is 0 just when the rows that it alone told apart have the same
@@ -110,7 +106,7 @@ def _number_rows(matrix: csr_array) -> Integers:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
 
 
-def _try_reduct(table: csr_array, distributions: Integers, seed: int) -> NDArray[np.bool_] | None:
+def _try_reduct(table: csr_array, distributions: Integers, seed: int) -> Mask | None:
     """Compare rows by signature, the sum of a random number for each of their values. None if two collide.
 
     Equal rows always have equal signatures, so a column is never dropped wrongly; and it is kept only for

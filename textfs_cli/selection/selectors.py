@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.errors import InputError, OptionError
+from textfs_cli.core.errors import InputError
 from textfs_cli.core.methods import settle_options
 from textfs_cli.core.parallel import Workers
 from textfs_cli.selection import term_scores as scores
@@ -18,18 +18,26 @@ from textfs_cli.selection.reduct import reduce_terms
 from textfs_cli.selection.term_strength import term_strength
 from textfs_cli.vectors.counts import HEAD, Counts, count
 
-Selector = Callable[..., Ranking]
-
 DEFAULT_SELECTOR = "rfe"
 DEFAULT_TOP = 1000
-# These decide for themselves how many terms to keep, unless they are told.
-SELF_SIZED = frozenset({"all", "four-layer", "reduct"})
-# For every other selector, the best k terms are the first k of any longer ranking.
-DEPENDS_ON_TOP = frozenset({"iaca", "reduct"})
-NEEDS_NO_LABELS = frozenset({"all", "four-layer", "df", "wf", "ts"})
 
 
-def _by_formula(per_class: Formula, overall: Formula | None = None, tokens: bool = False) -> Selector:
+class Selector(NamedTuple):
+    """A row of `SELECTORS`."""
+
+    function: Callable[..., Ranking]
+    needs_labels: bool = True
+    # It reads `Sample.corpus`, so a matrix of counts is not enough.
+    needs_text: bool = False
+    # How many terms it keeps unless told. With None, it decides for itself.
+    default_top: int | None = DEFAULT_TOP
+    # Its best k terms need not be the first k of a longer ranking.
+    depends_on_top: bool = False
+
+
+def _by_formula(
+    per_class: Formula, overall: Formula | None = None, tokens: bool = False
+) -> Callable[..., Ranking]:
     usual = "overall" if overall else "max"
 
     def selector(sample: Sample, top: int | None, *, combine: str = usual, min_df: int = 1) -> Ranking:
@@ -39,26 +47,24 @@ def _by_formula(per_class: Formula, overall: Formula | None = None, tokens: bool
 
 
 def _every_term(sample: Sample, top: int | None) -> Ranking:
-    return SELECTORS["df"](sample, top)
+    return SELECTORS["df"].function(sample, top)
 
 
 def _four_layer(sample: Sample, top: int | None, *, seeding: str = "terms") -> Ranking:
     from textfs_cli.selection.four_layer import four_layer_features
 
-    if sample.corpus is None:
-        raise OptionError("four-layer needs the papers' text, not only counts; choose another selector")
+    assert sample.corpus is not None
     found = four_layer_features(sample.corpus, seeding=seeding, workers=sample.workers)
     numbers = {label: number for number, label in enumerate(np.unique(sample.corpus.labels).tolist())}
     classes = np.array([numbers.get(label, -1) for label in found.labels], np.intp)
-    return Ranking(found.columns, found.scores, classes).cut(top)
+    return Ranking(found.columns, found.scores, classes).take(slice(top))
 
 
 def _class_correlation(
     sample: Sample, top: int | None, *, min_count: int | None = None, threshold: float | None = None
 ) -> Ranking:
-    return rank_by_correlation(sample.counts, sample.classes, min_count=min_count, threshold=threshold).cut(
-        top
-    )
+    ranking = rank_by_correlation(sample.counts, sample.classes, min_count=min_count, threshold=threshold)
+    return ranking.take(slice(top))
 
 
 def _reduct(
@@ -67,26 +73,28 @@ def _reduct(
     return reduce_terms(sample.counts, sample.classes, top, min_count=min_count, threshold=threshold)
 
 
-SELECTORS: dict[str, Selector] = {
-    "all": _every_term,
-    "four-layer": _four_layer,
-    "class-correlation": _class_correlation,
-    "reduct": _reduct,
-    "df": _by_formula(scores.frequency, scores.frequency_overall),
-    "wf": _by_formula(scores.frequency, scores.frequency_overall, tokens=True),
-    "ig": _by_formula(scores.information_gain, scores.information_gain_overall),
-    "mi": _by_formula(scores.mutual_information),
-    "chi": _by_formula(scores.chi_square),
-    "ece": _by_formula(scores.cross_entropy, scores.cross_entropy_overall),
-    "te": _by_formula(scores.term_entropy, scores.term_entropy_overall),
-    "ts": term_strength,
-    "or": _by_formula(scores.odds_ratio),
-    "iaca": iaca,
-    "bns": _by_formula(scores.binormal_separation),
-    "dfs": _by_formula(scores.distinguishing, scores.distinguishing_overall),
-    "ndm": _by_formula(scores.normalised_difference),
-    "rfe": eliminate,
+SELECTORS = {
+    "all": Selector(_every_term, needs_labels=False, default_top=None),
+    "four-layer": Selector(_four_layer, needs_labels=False, needs_text=True, default_top=None),
+    "class-correlation": Selector(_class_correlation),
+    "reduct": Selector(_reduct, default_top=None, depends_on_top=True),
+    "df": Selector(_by_formula(scores.frequency, scores.frequency_overall), needs_labels=False),
+    "wf": Selector(_by_formula(scores.frequency, scores.frequency_overall, tokens=True), needs_labels=False),
+    "ig": Selector(_by_formula(scores.information_gain, scores.information_gain_overall)),
+    "mi": Selector(_by_formula(scores.mutual_information)),
+    "chi": Selector(_by_formula(scores.chi_square)),
+    "ece": Selector(_by_formula(scores.cross_entropy, scores.cross_entropy_overall)),
+    "te": Selector(_by_formula(scores.term_entropy, scores.term_entropy_overall)),
+    "ts": Selector(term_strength, needs_labels=False),
+    "or": Selector(_by_formula(scores.odds_ratio)),
+    "iaca": Selector(iaca, depends_on_top=True),
+    "bns": Selector(_by_formula(scores.binormal_separation)),
+    "dfs": Selector(_by_formula(scores.distinguishing, scores.distinguishing_overall)),
+    "ndm": Selector(_by_formula(scores.normalised_difference)),
+    "rfe": Selector(eliminate),
 }
+SELF_SIZED = {name for name, row in SELECTORS.items() if not row.default_top}
+DEPENDS_ON_TOP = {name for name, row in SELECTORS.items() if row.depends_on_top}
 
 
 class Selection(NamedTuple):
@@ -96,9 +104,6 @@ class Selection(NamedTuple):
     written: list[str]
     scores: list[float]
     labels: list[str]
-
-    def cut(self, top: int | None) -> "Selection":
-        return Selection(self.keys[:top], self.written[:top], self.scores[:top], self.labels[:top])
 
 
 def select_terms(
@@ -111,8 +116,7 @@ def select_terms(
 ) -> Selection:
     """Choose terms by looking at `corpus` alone. Pass `count(corpus)` to share it between selectors."""
     options = settle_options(SELECTORS, method, "selector", options)
-    if top is None and method not in SELF_SIZED:
-        top = DEFAULT_TOP
+    selector = SELECTORS[method]
     counts = counts or count(corpus, workers=workers)
     counts = counts.subset(np.lexsort((counts.labels, counts.rows)))  # an order that ignores file names
     labels, classes = np.unique(counts.labels, return_inverse=True)
@@ -121,7 +125,7 @@ def select_terms(
         raise InputError(
             f"{corpus.name} has no terms, only stop words, numbers or punctuation; check its text"
         )
-    ranking = SELECTORS[method](sample, top, **options)
+    ranking = selector.function(sample, top or selector.default_top, **options)
     keys = [corpus.terms[column] for column in ranking.columns.tolist()]
-    spoken_for = np.append(labels, "")[ranking.classes].tolist()
-    return Selection(keys, corpus.written(ranking.columns), ranking.scores.tolist(), spoken_for)
+    indicated = np.append(labels, "")[ranking.classes].tolist()
+    return Selection(keys, corpus.written(ranking.columns), ranking.scores.tolist(), indicated)

@@ -1,11 +1,11 @@
 """Term strength (Yang and Wilbur): how likely a term of one document is to be in a related one."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from textfs_cli.classifiers.neighbours import Search
+from textfs_cli.classifiers.neighbours import NeighbourIndex
+from textfs_cli.core.numeric import Floats
 from textfs_cli.selection.ranking import Ranking, Sample, best_first, with_classes
 from textfs_cli.vectors.rows import tfidf
 
@@ -18,20 +18,20 @@ def term_strength(sample: Sample, top: int | None) -> Ranking:
     """P(t in y | t in x), over the pairs in which y is one of x's ten nearest documents. Needs no labels."""
     counts = sample.counts[np.diff(sample.counts.indptr) > 0]
     vectors, present = tfidf(counts), counts.sign()
-    search = Search(vectors)
+    index = NeighbourIndex(vectors)
 
-    def tally(block: slice) -> NDArray[np.float64]:
-        places, similarities = search.nearest(vectors[block], min(_RELATED + 1, search.size))
-        cosines = 1 - 0.5 / similarities**2
+    def tally(block: slice) -> Floats:
+        places, similarities = index.nearest(vectors[block], min(_RELATED + 1, index.size))
+        cosines = 1 - 0.5 / similarities**2  # a similarity is 1 / distance, between unit vectors
         rows, ranks = np.nonzero((cosines > _LEAST_COSINE) & (cosines < _MOST_COSINE))
         cells = np.ones(len(rows), np.float32), (rows, places[rows, ranks])
-        related = csr_array(cells, shape=(len(places), search.size))
+        related = csr_array(cells, shape=(len(places), index.size))
         both = (present[block] * (related @ present)).sum(axis=0)
         return np.array([both, related.sum(axis=1) @ present[block]], np.float64)
 
     totals = np.zeros((2, counts.shape[1]))
     with threadpool_limits(1):
-        for tallied in sample.workers.threads(tally, search.blocks(search.size)):
+        for tallied in sample.workers.threads(tally, index.blocks(index.size)):
             totals += tallied
     df = sample.document_frequencies
     columns = np.flatnonzero(df)

@@ -1,25 +1,31 @@
-"""Classes taking turns to name their best terms, large ones a little more often."""
+"""One ranking from a list for each class: the classes take turns to name their next best term."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Integers = NDArray[np.intp]
+from textfs_cli.core.numeric import Floats, Integers, Mask
 
 
-def paced_turns(
-    classes: Integers, columns: Integers, scores: NDArray[np.float64], sizes: Integers
-) -> Integers:
-    """Order the offers of a term by a class, keeping each term's first. Scores of 0 or less come last.
+def take_turns(classes: Integers, columns: Integers, pace: Floats, last: Mask) -> Integers:
+    """Interleave the classes' candidates, given best first, and keep each term's first. Returns their places.
 
-    A class gets turns in proportion to the square root of its size: equal turns spend a short list on rare
-    classes, and proportional ones starve them.
+    Class c gets turns in proportion to `pace[c]`. The candidates marked `last` follow all others.
 
-    >>> paced_turns(np.array([0, 0, 0, 1]), np.arange(4), np.array([9.0, 8, 7, 1]), np.array([9, 1])).tolist()
+    >>> take_turns(np.array([0, 0, 0, 1]), np.arange(4), np.array([3.0, 1]), np.zeros(4, bool)).tolist()
     [0, 1, 3, 2]
     """
-    rounded = scores.astype(np.float32)  # or the order of a sum would break ties
-    queue = np.lexsort((columns, -rounded, classes))
-    places = np.empty(len(queue))
-    places[queue] = np.arange(len(queue)) - classes[queue].searchsorted(classes[queue])
-    order = np.lexsort((columns, -rounded, (places + 0.5) / np.sqrt(sizes[classes]), scores <= 0))
+    by_class, sizes = np.argsort(classes, kind="stable"), np.bincount(classes)
+    ranks = np.empty(len(classes))
+    ranks[by_class] = np.arange(len(classes)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    order = np.lexsort(((ranks + 0.5) / pace[classes], last))
     return order[np.sort(np.unique(columns[order], return_index=True)[1])]
+
+
+def paced_by_size(classes: Integers, columns: Integers, scores: Floats, sizes: Integers) -> Integers:
+    """`take_turns` by score, at a pace of the square root of a class's size. Scores of 0 or less come last.
+
+    Equal turns would spend a short list on rare classes, and proportional ones would starve them.
+    """
+    best = np.lexsort(
+        (columns, -scores.astype(np.float32))
+    )  # rounded, or the order of a sum would break ties
+    return best[take_turns(classes[best], columns[best], np.sqrt(sizes), scores[best] <= 0)]

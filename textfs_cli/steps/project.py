@@ -13,7 +13,7 @@ from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.projection_file import Origin, write_projection
 from textfs_cli.store.provenance import Provenance
 from textfs_cli.vectors.projections import PROJECTIONS
-from textfs_cli.vectors.space import DEFAULT_PROJECTION, UNSUPERVISED_PROJECTIONS, fit_projection
+from textfs_cli.vectors.space import DEFAULT_PROJECTION, fit_projection
 from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
 
 
@@ -31,7 +31,7 @@ def project(
     settings = settle_options(PROJECTIONS, method, "projection", method_options)
     files = read_feature_files(features, options.encoding)
     corpus = load_corpus(source, options)
-    if method not in UNSUPERVISED_PROJECTIONS:
+    if PROJECTIONS[method].needs_labels:
         corpus = labelled(corpus, f"the projection {method}")
     counts, written = count_features(files, corpus, options.workers)
     space = fit_projection(counts, method, dims, weighting, **settings)

@@ -7,7 +7,7 @@ from textfs_cli.core.messages import counted, log
 from textfs_cli.core.methods import settle_options
 from textfs_cli.loading.corpora import labelled, load_corpus
 from textfs_cli.loading.options import CorpusOptions
-from textfs_cli.selection.selectors import DEFAULT_SELECTOR, NEEDS_NO_LABELS, SELECTORS, select_terms
+from textfs_cli.selection.selectors import DEFAULT_SELECTOR, SELECTORS, select_terms
 from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
@@ -25,7 +25,7 @@ def select(
     refuse_overwriting([source, *options.files], [target])
     settings = settle_options(SELECTORS, method, "selector", method_options)
     corpus = load_corpus(source, options)
-    if method not in NEEDS_NO_LABELS:
+    if SELECTORS[method].needs_labels:
         corpus = labelled(corpus, f"the selector {method}")
     _, terms, scores, labels = select_terms(corpus, method, top, workers=options.workers, **settings)
     rows = zip(range(1, len(terms) + 1), terms, scores, labels, strict=True)

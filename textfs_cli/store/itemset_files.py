@@ -39,8 +39,8 @@ class _Counts(Cells):
 
     def __init__(self, itemsets: Itemsets) -> None:
         used = np.zeros(itemsets.baskets + 1, bool)
-        for level in itemsets.levels.values():
-            used[level.counts] = True
+        for group in itemsets.by_size.values():
+            used[group.counts] = True
         counts = np.flatnonzero(used)[::-1]
         super().__init__(counts.tolist(), (counts / itemsets.baskets).tolist())
         self.code_of = np.zeros(len(used), np.min_scalar_type(len(counts)))
@@ -69,10 +69,10 @@ def write_itemsets(path: Path, classes: Mapping[str, Itemsets]) -> None:
                     _WIDE_JOINER,
                 )
             words, counts = _words(itemsets.names), _Counts(itemsets)
-            for size, level in itemsets.levels.items():
-                codes = counts.code_of.take(level.counts)
+            for size, group in itemsets.by_size.items():
+                codes = counts.code_of.take(group.counts)
                 order = np.argsort(codes, kind="stable")
-                items = Coded(words, level.items.take(order, axis=0))
+                items = Coded(words, group.items.take(order, axis=0))
                 yield [
                     _repeated(label, len(order)),
                     items,
@@ -94,8 +94,8 @@ def write_rules(path: Path, classes: Mapping[str, tuple[Itemsets, list[Rules]]])
                 order = np.lexsort((-lift, -confidence))
                 yield [
                     _repeated(label, len(order)),
-                    Coded(words, itemsets.levels[rules.left].items.take(rules.antecedent[order], axis=0)),
-                    Coded(words, itemsets.levels[rules.right].items.take(rules.consequent[order], axis=0)),
+                    Coded(words, itemsets.by_size[rules.left].items.take(rules.antecedent[order], axis=0)),
+                    Coded(words, itemsets.by_size[rules.right].items.take(rules.consequent[order], axis=0)),
                     Coded(counts, counts.code_of[count[order]]),
                     _scores(confidence[order]),
                     _scores(lift[order]),

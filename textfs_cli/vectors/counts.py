@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from textfs_cli.core.corpus import ALL_PARTS, Corpus
 from textfs_cli.core.document import LAYERS, PARTS
+from textfs_cli.core.numeric import Integers, ranges
 from textfs_cli.core.parallel import Workers
 from textfs_cli.text.counting import count_phrases, count_terms
 
@@ -31,7 +32,7 @@ class Counts:
     keys: list[str]
     listed: bool
     blocks: tuple[csr_array, ...]
-    rows: NDArray[np.intp]
+    rows: Integers
     labels: NDArray[np.str_]
 
     def __len__(self) -> int:
@@ -50,7 +51,7 @@ class Counts:
         """The documents a few at a time, so that what is made from them stays small."""
         return [self.subset(slice(first, first + _BATCH)) for first in range(0, len(self), _BATCH)]
 
-    def distinct(self) -> tuple[Self, NDArray[np.intp]]:
+    def distinct(self) -> tuple[Self, Integers]:
         """One of each text and label, in an order that ignores file names, and each document's place."""
         classes = np.unique(self.labels, return_inverse=True)[1]
         _, firsts, places = np.unique(self.rows * len(self) + classes, return_index=True, return_inverse=True)
@@ -65,24 +66,24 @@ class Counts:
         return replace(self, keys=keys, blocks=tuple(_take_columns(block, columns) for block in self.blocks))
 
 
-def _take_columns(matrix: csr_array, columns: NDArray[np.intp]) -> csr_array:
+def _take_columns(matrix: csr_array, columns: Integers) -> csr_array:
     rows, width = matrix.shape
     taken = csr_array((matrix.data, matrix.indices, matrix.indptr), shape=(rows, width + 1))[:, columns]
     taken.sort_indices()
     return taken
 
 
-def _openings(corpus: Corpus) -> tuple[Corpus, tuple[str, ...]]:
-    """The corpus cut down to each document's first tokens, and the parts that hold them."""
-    parts = [ALL_PARTS.index(part) for part in _READING_ORDER]
-    starts, stops = corpus.spans[:, parts, 0], corpus.spans[:, parts, 1]
-    lengths = stops - starts
-    spans = corpus.spans.copy()
-    spans[:, parts, 1] = starts + (OPENING_TOKENS - (lengths.cumsum(axis=1) - lengths)).clip(0, lengths)
-    # A spare part takes a closing line feed, so that no phrase runs on into the next document.
-    ends = np.where(lengths > 0, stops, 0).max(axis=1)
-    spans[:, ALL_PARTS.index("second_abstract")] = np.column_stack([(ends - 1).clip(0), ends])
-    return replace(corpus, spans=spans), (*_READING_ORDER, "second_abstract")
+def _openings(corpus: Corpus) -> Corpus:
+    """A corpus whose bodies are the first tokens of each document, and which has no other part."""
+    spans = corpus.spans[:, [ALL_PARTS.index(part) for part in _READING_ORDER]]
+    starts, lengths = spans[:, :, 0], spans[:, :, 1] - spans[:, :, 0]
+    taken = (OPENING_TOKENS - (lengths.cumsum(axis=1) - lengths)).clip(0, lengths)
+    # The document's last token, a line feed, closes it, so that no phrase runs on into the next.
+    ends = np.where(lengths > 0, starts + lengths, 0).max(axis=1)
+    starts, taken = np.column_stack([starts, ends - 1]), np.column_stack([taken, ends > 0])
+    sizes, spans = taken.sum(axis=1), np.zeros_like(corpus.spans)
+    spans[:, ALL_PARTS.index("body")] = np.column_stack([sizes.cumsum() - sizes, sizes.cumsum()])
+    return replace(corpus, tokens=corpus.tokens[ranges(starts.ravel(), taken.ravel())[1]], spans=spans)
 
 
 def count(corpus: Corpus, keys: Sequence[str] | None = None, workers: Workers | None = None) -> Counts:
@@ -93,7 +94,7 @@ def count(corpus: Corpus, keys: Sequence[str] | None = None, workers: Workers | 
     rows = np.array([numbers[identity] for identity in identities], np.intp)
     firsts = np.unique(rows, return_index=True)[1]
     texts = corpus.subset(firsts)
-    stretches = (texts, PARTS), (texts, LAYERS[1]), _openings(texts)
+    stretches = (texts, PARTS), (texts, LAYERS[1]), (_openings(texts), ("body",))
     if keys is None:
         blocks = tuple(count_terms(cut, parts, workers=workers) for cut, parts in stretches)
         return Counts(corpus.terms, False, blocks, rows, corpus.labels)

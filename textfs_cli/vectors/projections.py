@@ -5,19 +5,16 @@ covariance is a sparse product less a low-rank one, so it is applied as such, an
 """
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, NamedTuple, ParamSpec
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, hstack
 from threadpoolctl import threadpool_limits
 
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
-
-Floats = NDArray[np.float64]
-P = ParamSpec("P")
+from textfs_cli.core.numeric import Floats
 
 DIMS = 70
 BETA1, BETA2 = 10.0, 3.0
@@ -40,41 +37,32 @@ class Projection(NamedTuple):
 
 
 class _Moments(NamedTuple):
-    """The symmetric matrix weight · xᵀx + low @ lowᵀ · signs, never formed unless asked."""
+    """The symmetric matrix weight · xᵀx + low · diag(scales) · lowᵀ, never formed unless asked."""
 
     x: csr_array
     weight: float
     low: Floats  # (terms, rank)
-    signs: Floats  # (rank,)
+    scales: Floats  # (rank,)
 
     def times(self, vectors: Floats) -> Floats:
         product: Floats = self.x.T @ (self.weight * (self.x @ vectors))
-        product += self.low @ (self.signs * (vectors.T @ self.low)).T
+        product += self.low @ (self.scales * (vectors.T @ self.low)).T
         return product
 
     def whole(self) -> Floats:
-        return np.asarray(self.weight * (self.x.T @ self.x).toarray() + self.low * self.signs @ self.low.T)
+        return np.asarray(self.weight * (self.x.T @ self.x).toarray() + self.low * self.scales @ self.low.T)
 
     def diagonal(self) -> Floats:
-        return np.asarray(self.weight * (self.x**2).sum(axis=0) + self.low**2 @ self.signs)
+        return np.asarray(self.weight * (self.x**2).sum(axis=0) + self.low**2 @ self.scales)
 
 
-def _on_one_thread(method: Callable[P, Projection]) -> Callable[P, Projection]:
-    """Threads round sums differently, and the least difference turns eigenvectors whose eigenvalues tie."""
-
-    @wraps(method)
-    def limited(*arguments: P.args, **options: P.kwargs) -> Projection:
-        import scipy.sparse.linalg  # noqa: F401  # it brings a BLAS of its own, which must be limited too
-
-        with threadpool_limits(1):
-            return method(*arguments, **options)
-
-    return limited
-
-
-@_on_one_thread
 def scatter(
-    x: csr_array, labels: ArrayLike, dims: int | None = None, *, beta1: float = BETA1, beta2: float = BETA2
+    x: csr_array,
+    labels: ArrayLike,
+    dims: int | None = None,
+    *,
+    beta1: Annotated[float, "weight of the scatter between classes"] = BETA1,
+    beta2: Annotated[float, "weight of the scatter within classes"] = BETA2,
 ) -> Projection:
     """The orthonormal eigenvectors of the largest eigenvalues of β1·S_b - β2·S_w.
 
@@ -85,33 +73,36 @@ def scatter(
         raise OptionError("--beta1 must be above 0, and --beta2 at least 0")
     x, mean = _checked(x)
     rows, terms = x.shape
-    dims = _fitting(dims, min(rows - 1, terms), x)
+    dims = _allowed_dims(dims, min(rows - 1, terms), x)
     between = _between(x, labels, mean)
     classes = between.shape[1]
     # S_w is the total scatter less S_b.
-    signs = np.append(np.full(classes, beta1 + beta2), beta2)
-    difference = _Moments(x, -beta2 / rows, np.column_stack([between, mean]), signs)
+    scales = np.append(np.full(classes, beta1 + beta2), beta2)
+    difference = _Moments(x, -beta2 / rows, np.column_stack([between, mean]), scales)
     if terms <= max(_DENSE, 4 * dims, 4 * classes):
-        return _finished(_largest_whole(difference.whole(), dims)[1], mean)
+        return _with_fixed_signs(_largest_whole(difference.whole(), dims)[1], mean)
 
     positive = _largest_by_lanczos(difference.times, terms, min(dims, classes - 1))[1]
-    quiet = np.argsort(_covariance(x, mean).diagonal(), kind="stable")[: max(_DENSE // 4, 2 * dims)]
-    others = np.delete(np.arange(terms), quiet)
+    steadiest = np.argsort(_covariance(x, mean).diagonal(), kind="stable")[: max(_DENSE // 4, 2 * dims)]
+    others = np.delete(np.arange(terms), steadiest)
     basis = np.zeros_like(positive)
     basis[others] = np.linalg.qr(positive[others])[0]
     within = difference._replace(
-        x=hstack([x[:, quiet], csr_array(x @ basis)], format="csr"),
-        low=np.vstack([difference.low[quiet], basis.T @ difference.low]),
+        x=hstack([x[:, steadiest], csr_array(x @ basis)], format="csr"),
+        low=np.vstack([difference.low[steadiest], basis.T @ difference.low]),
     )
     vectors = _largest_whole(within.whole(), dims)[1]
-    axes = basis @ vectors[len(quiet) :]
-    axes[quiet] += vectors[: len(quiet)]
-    return _finished(axes, mean)
+    axes = basis @ vectors[len(steadiest) :]
+    axes[steadiest] += vectors[: len(steadiest)]
+    return _with_fixed_signs(axes, mean)
 
 
-@_on_one_thread
 def lda(
-    x: csr_array, labels: ArrayLike, dims: int | None = None, *, shrinkage: float = SHRINKAGE
+    x: csr_array,
+    labels: ArrayLike,
+    dims: int | None = None,
+    *,
+    shrinkage: Annotated[float, "shrinkage of the scatter within classes"] = SHRINKAGE,
 ) -> Projection:
     """Fisher's discriminants. S_w is singular, so it is shrunk to (1 - γ)·S_w + γ·(its mean eigenvalue)·I."""
     from scipy.sparse.linalg import LinearOperator, cg
@@ -139,26 +130,23 @@ def lda(
     useful = int((ratios > _NEGLIGIBLE * max(ratios[0], 1)).sum())
     if not useful:
         raise InputError("the classes do not differ in these terms, so lda finds nothing; use other features")
-    dims = _fitting(dims or useful, useful, x)
-    return _finished(solved @ (mixtures[:, :dims] / np.sqrt(ratios[:dims])), mean)
+    dims = _allowed_dims(dims or useful, useful, x)
+    return _with_fixed_signs(solved @ (mixtures[:, :dims] / np.sqrt(ratios[:dims])), mean)
 
 
-@_on_one_thread
 def lsa(x: csr_array, labels: ArrayLike, dims: int | None = None) -> Projection:
     """The leading right singular vectors."""
     x, mean = _checked(x)
     origin = np.zeros_like(mean)
-    return _finished(_principal(x, origin, dims)[1], origin)
+    return _with_fixed_signs(_principal(x, origin, dims)[1], origin)
 
 
-@_on_one_thread
 def pca(x: csr_array, labels: ArrayLike, dims: int | None = None) -> Projection:
     """The directions of greatest variance."""
     x, mean = _checked(x)
-    return _finished(_principal(x, mean, dims)[1], mean)
+    return _with_fixed_signs(_principal(x, mean, dims)[1], mean)
 
 
-@_on_one_thread
 def fa(x: csr_array, labels: ArrayLike, dims: int | None = None) -> Projection:
     """Factor scores, for covariance ≈ L Lᵀ + a noise variance per term; by parameter-expanded EM from PCA."""
     x, mean = _checked(x)
@@ -177,15 +165,29 @@ def fa(x: csr_array, labels: ArrayLike, dims: int | None = None) -> Projection:
             product = covariance.times(axes)
             moments = np.diag(1 / (1 + strengths)) + axes.T @ product
             loadings = product @ np.linalg.inv(np.linalg.cholesky(moments)).T
-    return _finished(axes, mean)
+    return _with_fixed_signs(axes, mean)
 
 
-PROJECTIONS: dict[str, Callable[..., Projection]] = {
-    "scatter": scatter,
-    "lda": lda,
-    "lsa": lsa,
-    "pca": pca,
-    "fa": fa,
+class ProjectionMethod(NamedTuple):
+    """A row of `PROJECTIONS`."""
+
+    function: Callable[..., Projection]
+    needs_labels: bool = True
+
+    def fit(self, x: csr_array, labels: ArrayLike, dims: int | None = None, **options: Any) -> Projection:
+        """On one thread: several round sums differently, which turns eigenvectors whose eigenvalues tie."""
+        import scipy.sparse.linalg  # noqa: F401  # it brings a BLAS of its own, which must be limited too
+
+        with threadpool_limits(1):
+            return self.function(x, labels, dims, **options)
+
+
+PROJECTIONS = {
+    "scatter": ProjectionMethod(scatter),
+    "lda": ProjectionMethod(lda),
+    "lsa": ProjectionMethod(lsa, needs_labels=False),
+    "pca": ProjectionMethod(pca, needs_labels=False),
+    "fa": ProjectionMethod(fa, needs_labels=False),
 }
 
 
@@ -197,7 +199,7 @@ def _checked(x: Any) -> tuple[csr_array, Floats]:
     return x, x.sum(axis=0) / x.shape[0]
 
 
-def _fitting(dims: int | None, most: int, x: csr_array) -> int:
+def _allowed_dims(dims: int | None, most: int, x: csr_array) -> int:
     if dims is not None and dims < 1:
         raise OptionError("--dims must be at least 1")
     if dims is not None and dims > most:
@@ -239,7 +241,7 @@ def _principal(x: csr_array, mean: Floats, dims: int | None) -> tuple[Floats, Fl
     rank = int((values > _NEGLIGIBLE * (x.data @ x.data) / rows).sum())
     if not rank:
         raise InputError("the documents do not differ in these terms; use other features")
-    dims = _fitting(dims, rank, x)
+    dims = _allowed_dims(dims, rank, x)
     values, vectors = values[:dims], vectors[:, :dims]
     if terms > rows:
         vectors = (x.T @ vectors - np.outer(mean, vectors.sum(axis=0))) / np.sqrt(rows * values)
@@ -253,7 +255,7 @@ def _largest_whole(matrix: Floats, count: int) -> tuple[Floats, Floats]:
 
 
 def _largest_by_lanczos(times: Callable[[Floats], Floats], order: int, count: int) -> tuple[Floats, Floats]:
-    """The same from products alone. Eigenvalues lost in a crowd do not converge, and are left out."""
+    """The same from products alone. Tightly clustered eigenvalues do not converge, and are left out."""
     from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
     operator = LinearOperator((order, order), times, dtype=np.float64)
@@ -267,7 +269,7 @@ def _largest_by_lanczos(times: Callable[[Floats], Floats], order: int, count: in
     return values[falling], np.ascontiguousarray(vectors[:, falling])
 
 
-def _finished(axes: Floats, mean: Floats) -> Projection:
+def _with_fixed_signs(axes: Floats, mean: Floats) -> Projection:
     """An axis has no sign of its own: make its largest entry positive, the first of any that tie."""
     sizes = np.abs(axes)
     largest = (sizes >= (1 - 1e-6) * sizes.max(axis=0)).argmax(axis=0)

@@ -1,12 +1,17 @@
 """Counts to weighted rows: the arithmetic that every weighting shares."""
 
+from typing import Any, TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Floats = NDArray[np.float32]
+from textfs_cli.core.numeric import Floats32, Integers
 
-# Half a document, shared among the classes, is added to every term's, so that one sighting proves little.
+# Documents as rows: sparse weighted terms, or dense coordinates.
+Points: TypeAlias = csr_array | Floats32
+
+# Half a document, shared among the classes, is added to each term's count, so that a rare term weighs less.
 _SMOOTHING = 0.5
 # Even a term that is spread evenly keeps some weight.
 _LEAST_CONCENTRATION = 0.01
@@ -23,6 +28,15 @@ def membership(classes: NDArray[np.integer], weights: NDArray[np.floating], coun
     return csr_array((weights, classes.astype(np.int32), rows), shape=(len(classes), count))
 
 
+def members(groups: NDArray[np.integer], count: int, dtype: type = np.float64) -> csr_array:
+    """A (`count`, len(groups)) matrix whose product with another sums its rows by group."""
+    return membership(groups, np.ones(len(groups), dtype), count).T.tocsr()
+
+
+def dense(matrix: csr_array | NDArray[Any]) -> NDArray[Any]:
+    return matrix if isinstance(matrix, np.ndarray) else np.asarray(matrix.toarray())
+
+
 def scale_rows(matrix: csr_array, length: float = 1) -> csr_array:
     """Give every row that is not empty this length, in place."""
     norms = np.sqrt(with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1], np.float32))
@@ -30,7 +44,7 @@ def scale_rows(matrix: csr_array, length: float = 1) -> csr_array:
     return matrix
 
 
-def weigh(counts: csr_array, weights: Floats, length: float = 1) -> csr_array:
+def weigh(counts: csr_array, weights: Floats32, length: float = 1) -> csr_array:
     """(1 + ln count) * the term's weight, with each row scaled to `length`."""
     values = np.log(counts.data)
     values += 1
@@ -38,7 +52,7 @@ def weigh(counts: csr_array, weights: Floats, length: float = 1) -> csr_array:
     return scale_rows(with_values(counts, values), length)
 
 
-def _idf(df: NDArray[np.number], documents: float) -> Floats:
+def _idf(df: NDArray[np.number], documents: float) -> Floats32:
     return (np.log((1 + documents) / (1 + df)) + 1).astype(np.float32)
 
 
@@ -46,7 +60,7 @@ def tfidf(counts: csr_array) -> csr_array:
     return weigh(counts, _idf(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0]))
 
 
-def term_weights(counts: csr_array, classes: NDArray[np.intp], copies: Floats) -> Floats:
+def term_weights(counts: csr_array, classes: Integers, copies: Floats32) -> Floats32:
     """Each column's IDF; or, given two classes or more, sqrt(IDF * how concentrated it is in a few classes).
 
     Concentration is 1 - H / ln(classes), where H is the entropy of the term's rates in the classes, scaled to

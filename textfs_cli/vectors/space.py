@@ -9,13 +9,13 @@ from scipy.sparse import csr_array, vstack
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.methods import settle_options
+from textfs_cli.core.numeric import Floats32, Integers
 from textfs_cli.core.parallel import Workers
 from textfs_cli.vectors.counts import Counts
 from textfs_cli.vectors.projections import PROJECTIONS, Projection
 from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING, Weighting, fit_weighting
 
 DEFAULT_PROJECTION = "scatter"
-UNSUPERVISED_PROJECTIONS = frozenset({"lsa", "pca", "fa"})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,8 +32,8 @@ class Examples(NamedTuple):
     """Distinct training documents: their vectors, their places in `labels`, and how often each was given."""
 
     vectors: csr_array
-    classes: NDArray[np.intp]
-    copies: NDArray[np.float32]
+    classes: Integers
+    copies: Floats32
     labels: NDArray[np.str_]
 
 
@@ -66,6 +66,6 @@ def fit_projection(
     space = fit_space(counts, weighting)
     vectors, classes, copies, _ = examples(space, counts, Workers(1))
     rows = np.repeat(np.arange(len(copies)), copies.astype(np.intp))
-    axes, offset = PROJECTIONS[method](vectors[rows], classes[rows], dims, **options)
+    axes, offset = PROJECTIONS[method].fit(vectors[rows], classes[rows], dims, **options)
     # Single precision halves the file, and hides last bits that differ between processors.
     return replace(space, projection=Projection(axes.astype(np.float32), offset.astype(np.float32)))

@@ -14,22 +14,25 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from textfs_cli.core.errors import look_up
+from textfs_cli.core.numeric import Floats32, Integers
 from textfs_cli.vectors.counts import HEAD, OPENING, WHOLE, Counts
-from textfs_cli.vectors.rows import Floats, scale_rows, term_weights, weigh
+from textfs_cli.vectors.rows import scale_rows, term_weights, weigh
 
 # A view counts units: the Chinese characters from _FIRST_CHARACTER on, and after them the terms.
 _FIRST_CHARACTER, _CHARACTERS = 0x3400, 0xA000 - 0x3400
 
 
 class View(NamedTuple):
-    """A block of `Counts`. If `spelt`, a Chinese term counts as its characters, which related terms share."""
+    """A block of `Counts`. With `by_character`, a Chinese term counts as its characters."""
 
     block: int
-    spelt: bool
+    by_character: bool
     length: float
 
 
 class Scheme(NamedTuple):
+    """A row of `WEIGHTINGS`. Labels shape the weights of a `supervised` one."""
+
     views: tuple[View, ...]
     supervised: bool
 
@@ -43,8 +46,8 @@ WEIGHTINGS = {
 DEFAULT_WEIGHTING = "layered"
 
 
-def _units(keys: list[str], places: NDArray[np.intp], listed: bool, terms: int) -> dict[bool, csr_array]:
-    """(keys, units): what each key counts as, spelt and not. `places` numbers the known ones, or is -1.
+def _units(keys: list[str], places: Integers, listed: bool, terms: int) -> dict[bool, csr_array]:
+    """(keys, units): what each key counts as, by character and not. `places` numbers known keys, or is -1.
 
     An unknown word still has known characters, unless only listed features may be used.
     """
@@ -80,7 +83,7 @@ class Weighting:
     views: tuple[View, ...]
     owners: NDArray[np.int8]
     units: NDArray[np.int32]
-    weights: Floats
+    weights: Floats32
     _last: list[Any] = field(default_factory=list, init=False)
 
     @property
@@ -100,7 +103,10 @@ class Weighting:
             units = _units(keys, places, self.listed, len(self.keys))
             self._last[:] = (
                 keys,
-                [units[view.spelt][:, self.units[self.owners == at]] for at, view in enumerate(self.views)],
+                [
+                    units[view.by_character][:, self.units[self.owners == at]]
+                    for at, view in enumerate(self.views)
+                ],
             )
         return list(self._last[1])
 
@@ -136,7 +142,10 @@ def fit_weighting(counts: Counts, name: str = DEFAULT_WEIGHTING) -> Weighting:
     keys = list(compress(counts.keys, occurs.tolist()))
     units = _units(counts.keys, np.where(occurs, occurs.cumsum() - 1, -1), counts.listed, len(keys))
     weights = np.array(
-        [term_weights(distinct.matrix(view.block) @ units[view.spelt], classes, copies) for view in views]
+        [
+            term_weights(distinct.matrix(view.block) @ units[view.by_character], classes, copies)
+            for view in views
+        ]
     )
     owners, used = np.nonzero(weights)
     return Weighting(

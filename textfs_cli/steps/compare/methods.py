@@ -5,14 +5,20 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, get_args, get_type_hints
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textfs_cli.classifiers.methods import CLASSIFIERS
 from textfs_cli.core.errors import OptionError, look_up
-from textfs_cli.core.methods import Methods, option_defaults, settle_options
+from textfs_cli.core.methods import (
+    MethodTable,
+    option_defaults,
+    option_parameters,
+    option_types,
+    settle_options,
+)
 from textfs_cli.core.parallel import Workers
 from textfs_cli.loading.feature_lists import FeatureFile, read_feature_files
 from textfs_cli.selection.layer_terms import SEEDINGS
@@ -25,7 +31,7 @@ from textfs_cli.vectors.weighting import WEIGHTINGS
 NO_SELECTION, NO_PROJECTION = "all", "none"
 
 # Each kind's methods, and the keys that its entries take besides a method's own options.
-_KINDS: dict[str, tuple[Methods, tuple[str, ...]]] = {
+_KINDS: dict[str, tuple[MethodTable, tuple[str, ...]]] = {
     "selector": (SELECTORS, ("top",)),
     "projection": ({NO_PROJECTION: lambda: None, **PROJECTIONS}, ("dims",)),
     "classifier": (CLASSIFIERS, ("weighting",)),
@@ -162,14 +168,14 @@ class MethodReader:
 def _rehearse(kind: str, method: str, options: dict[str, Any]) -> None:
     """Run a method on two documents, so that it refuses a misspelt value now and not after an hour."""
     counts, classes = csr_array(np.eye(2, dtype=np.float32)), np.arange(2)
-    if method == "four-layer":  # it needs text
+    if "seeding" in options:
         look_up(SEEDINGS, options["seeding"], "seeding")
-    elif kind == "selector":
-        SELECTORS[method](Sample(counts, classes), 1, **options)
+    if kind == "selector" and not SELECTORS[method].needs_text:
+        SELECTORS[method].function(Sample(counts, classes), 1, **options)
     elif kind == "classifier":
         CLASSIFIERS[method](counts, classes, np.ones(2, np.float32), Workers(1), **options)
 
 
-def _checked(function: Callable[..., Any], options: dict[str, Any]) -> dict[str, Any]:
-    hints = get_type_hints(function) if options else {}
-    return {key: typed(key, value, *(get_args(hints[key]) or [hints[key]])) for key, value in options.items()}
+def _checked(row: Any, options: dict[str, Any]) -> dict[str, Any]:
+    parameters = option_parameters(row)
+    return {key: typed(key, value, *option_types(parameters[key])) for key, value in options.items()}

@@ -21,6 +21,7 @@ from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.selection.ranking import best_first
 from textfs_cli.vectors.counts import Counts
 
+# "my_method.py:score" or "sklearn.feature_selection:chi2", but not the drive in "C:terms".
 _NAME = re.compile(r"(.+\.py|[\w.]{2,}):([^\W\d]\w*)")
 
 
