@@ -41,7 +41,7 @@ def signature(result: GridResult) -> str:
     lists = [
         f"{key} {len(words):,}"
         for key, words in settings["tokeniser"].items()
-        if words and key != "segmenter"
+        if words and key not in ("segmenter", "rules")
     ]
     tokeniser = ", ".join([settings["tokeniser"]["segmenter"], *lists])
     return f"{settings['design'].capitalize()}; {data}; {tokeniser}; seed {settings['seed']}; {MADE_BY}"
