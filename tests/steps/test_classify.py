@@ -192,7 +192,7 @@ def test_lists_are_united_and_phrases_match_runs_of_tokens(classify):
     [
         ("moon", "none of the 1 feature"),
         ("", "no terms"),
-        ("doc,label,predicted,score\n", "no column of terms"),
+        ("doc,label,predicted,score,seen_in_training\n", "no column of terms"),
     ],
 )
 def test_features_that_match_nothing_are_refused(classify, content, message):

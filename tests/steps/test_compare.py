@@ -62,7 +62,7 @@ def calls(monkeypatch):
 
 
 def outputs(folder):
-    files = (path for path in Path(folder).rglob("*.*") if ".textfs-cache" not in path.parts)
+    files = (path for path in Path(folder).rglob("*.*") if ".textfs" not in path.as_posix())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 

@@ -1,6 +1,8 @@
 """The failures that a user can put right."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -12,6 +14,16 @@ class InputError(ValueError):
 
 class OptionError(InputError):
     """Options that make no sense, alone or together, whatever the input."""
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before the message of a reader that saw only bytes. Bad usage stays bad usage."""
+    try:
+        yield
+    except InputError as error:
+        kind = OptionError if isinstance(error, OptionError) else InputError
+        raise kind(f"{path}: {error}") from error
 
 
 def look_up(table: Mapping[str, T], name: str, kind: str) -> T:

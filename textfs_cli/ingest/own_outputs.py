@@ -1,27 +1,25 @@
-"""Knowing textfs's own outputs, so that one written into a corpus folder is never read as a paper."""
+"""Leaving textfs's outputs out of a corpus folder, so that none is read as a paper."""
 
-import codecs
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
 
-from textfs_cli.store.versions import SIGNATURE
-
-_HEADERS = (
-    b"doc,label,rank,term,",
-    b"doc,label,status,note,",
-    b"doc,label,layer,term,",
-    b"doc,label,predicted,",
-    b"doc,label,cluster",
-    b"rank,term,score",
-    b"term,label,year,",
-    b"source,target,weight",
-    b"label,items,size,",
-    b"label,antecedent,",
-    b"cluster,size,terms",
-    b"selector,top,projection,",
-    b"file,class,",
-)
-_SIGNATURE = SIGNATURE.encode()
+from textfs_cli.core.messages import log
+from textfs_cli.ingest.folders import Source
+from textfs_cli.store.ledger import digest, written_in
+from textfs_cli.store.own_outputs import is_own_output as is_own_output
 
 
-def is_own_output(data: bytes) -> bool:
-    head = data[:512].removeprefix(codecs.BOM_UTF8)
-    return head.startswith(_HEADERS) or _SIGNATURE in head or _SIGNATURE in data[-256:]
+def without_own_outputs(files: Iterable[Source]) -> Iterator[Source]:
+    """Pass over the files that a ledger lists. The others are told by their content, when they are read."""
+    listed = cache(lambda folder: written_in(Path(folder).resolve()))
+    for file in files:
+        folder, _, name = file.path.rpartition(os.sep)
+        if not (written := listed(folder).get(name)):
+            yield file
+        elif Path(file.path).is_file() and digest(Path(file.path)) not in written:
+            log.warning(
+                "Passed over %s, an output of textfs that has been edited; rename it if it is a paper",
+                file.id,
+            )

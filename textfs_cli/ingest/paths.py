@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from textfs_cli.core.errors import InputError
+from textfs_cli.store.guard import protect
 
 
 def require_existing(path: Path) -> None:
-    if not path.exists():
+    """From here on, no output may replace it."""
+    if not protect(path).exists():
         raise InputError(f"{path} does not exist; check the path")

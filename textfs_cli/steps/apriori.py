@@ -14,10 +14,9 @@ from textfs_cli.itemsets.frequent import KINDS, Itemsets, mine_itemsets
 from textfs_cli.itemsets.limit import LIMIT, TooLongError, TooManyError
 from textfs_cli.itemsets.rules import Rules, find_rules
 from textfs_cli.loading.options import CorpusOptions
-from textfs_cli.steps.targets import refuse_overwriting
-from textfs_cli.store.atomic import together
+from textfs_cli.store.commands import File, writes
 from textfs_cli.store.itemset_files import write_itemsets, write_rules
-from textfs_cli.store.provenance import Provenance, remove_sidecar, write_sidecar
+from textfs_cli.store.provenance import Provenance, write_sidecar
 
 MIN_SUPPORT = "0.4"
 MIN_CONFIDENCE = "0.8"
@@ -48,6 +47,7 @@ class _Result:
     rule_count: int = 0
 
 
+@writes(output=File(".csv"), rules=File(".csv"))
 def apriori(
     source: Path,
     output: Path,
@@ -69,23 +69,17 @@ def apriori(
     request = _Request(_share(min_support, "--min-support"), confidence if rules else None, kind, limit)
     if not request.support:
         raise OptionError("--min-support must be above 0, or every combination of items is frequent")
-    outputs = [output, rules] if rules else [output]
-    refuse_overwriting([source, *options.files], outputs)
 
     classes, provenance = _load(source, options, request.support)
     lengths = CORPUS_LENGTHS if provenance and not max_length else [max_length]
     result = _longest_that_fits(source, classes, request, lengths)
-    with together():
-        write_itemsets(output, result.itemsets)
-        if rules:
-            write_rules(rules, result.rules)
-        if provenance:
-            used = {"min_support": str(request.support), "max_length": result.length, "kind": kind}
-            for path in outputs:
-                write_sidecar(path, replace(provenance, options={"command": "apriori", **used}))
-    if not provenance:
-        for path in outputs:
-            remove_sidecar(path)
+    write_itemsets(output, result.itemsets)
+    if rules:
+        write_rules(rules, result.rules)
+    if provenance:
+        used = {"min_support": str(request.support), "max_length": result.length, "kind": kind}
+        for path in filter(None, [output, rules]):
+            write_sidecar(path, replace(provenance, options={"command": "apriori", **used}))
     _summarise(result, request, output, rules)
 
 

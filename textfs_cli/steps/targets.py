@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from textfs_cli.core.errors import InputError, OptionError
-from textfs_cli.ingest.own_outputs import is_own_output
 from textfs_cli.store.atomic import is_stream
-from textfs_cli.store.provenance import sidecar
+from textfs_cli.store.own_outputs import is_own_output, sidecar
 
 
 def refuse_overwriting(sources: Iterable[Path | None], targets: Iterable[Path | None]) -> None:

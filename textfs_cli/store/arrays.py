@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.store.atomic import output
+from textfs_cli.store.atomic import encoded, output
 from textfs_cli.store.versions import check_header, damaged
 
 Arrays = Mapping[str, NDArray[Any]]
 
 
 def write_arrays(path: Path, header: Mapping[str, Any], arrays: Arrays) -> None:
-    text = np.frombuffer(json.dumps(header, ensure_ascii=False).encode(), np.uint8)
+    text = np.frombuffer(encoded(json.dumps(header, ensure_ascii=False)), np.uint8)
     with output(path) as file:
         np.savez(file, allow_pickle=False, header=text, **arrays)
 

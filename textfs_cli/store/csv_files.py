@@ -34,7 +34,7 @@ def spelled_cell(value: object) -> object:
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write rows of str, int and float. A file gets the mark that Excel needs; a pipe does not."""
     with output(path) as file:
-        text = io.TextIOWrapper(file, "utf-8" if is_stream(path) else "utf-8-sig", newline="")
+        text = io.TextIOWrapper(file, "utf-8" if is_stream(path) else "utf-8-sig", "replace", newline="")
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(map(spelled_cell, header))
         writer.writerows(map(spelled_cell, row) for row in rows)

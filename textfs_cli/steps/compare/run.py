@@ -1,5 +1,6 @@
 """From a config to a folder of results."""
 
+import gzip
 import json
 import re
 from collections import Counter
@@ -13,7 +14,6 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.metrics.assessment import Answer, Assessment, compare_pairs
@@ -26,8 +26,8 @@ from textfs_cli.steps.compare.config import Config, Sources, read_config
 from textfs_cli.steps.compare.methods import NO_PROJECTION
 from textfs_cli.steps.compare.selecting import check_lists, choose_terms
 from textfs_cli.steps.compare.study import Study, load_study
-from textfs_cli.steps.targets import check_folder
-from textfs_cli.store.atomic import together, write_text
+from textfs_cli.store.atomic import withdraw, write_cached, write_text
+from textfs_cli.store.commands import Folder, writes
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.versions import MADE_BY, SIGNATURE
 
@@ -36,16 +36,23 @@ SETTINGS = "settings.json"
 _LONGEST_PART = 24
 
 
+class _LastingCache(Cache):
+    def put(self, key: str, value: object) -> None:
+        write_cached(
+            self._path(key), gzip.compress(json.dumps(value, ensure_ascii=False).encode(), 1, mtime=0)
+        )
+
+
+@writes(folder=Folder(SETTINGS, "results.csv", "summary.csv", "report.html"))
 def compare(
     config_path: Path, folder: Path, options: CorpusOptions | None = None, sources: Sources | None = None
 ) -> GridResult:
     config = read_config(config_path, sources or Sources(), options or CorpusOptions())
-    _check_folder(folder)
     study = load_study(config)
     check_lists(config, study)
-    earlier = _earlier_files(folder) or []
+    earlier = _earlier_files(folder)
 
-    store, workers = Cache(folder), config.options.workers
+    store, workers = _LastingCache(folder), config.options.workers
     with _saying_once():
         choices = list(choose_terms(config, study, store))
         choices.sort(key=lambda choice: config.selectors.index(choice.selector))
@@ -56,7 +63,7 @@ def compare(
     for run in runs:
         names = run.choice.selector.name, run.choice.top, run.projection.name, run.classifier.name
         by_cell.setdefault(names, []).append(run)
-    with together(), threadpool_limits(1):
+    with threadpool_limits(1):
         files = _file_names(list(by_cell))
         cells = [
             _cell(folds, folder, file, store, config)
@@ -91,24 +98,18 @@ def _saying_once() -> Iterator[None]:
         log.removeFilter(is_new)
 
 
-def _check_folder(folder: Path) -> None:
-    check_folder(folder, (), ())
-    if (folder / SETTINGS).exists() and _earlier_files(folder) is None:
-        raise InputError(f"{folder / SETTINGS} is not from textfs compare; choose another folder")
-
-
-def _earlier_files(folder: Path) -> list[str] | None:
+def _earlier_files(folder: Path) -> list[str]:
     with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
         record = json.loads((folder / SETTINGS).read_bytes())
-        return list(map(str, record["files"])) if record["generator"].startswith(SIGNATURE) else None
-    return None
+        return list(map(str, record["files"])) if record["generator"].startswith(SIGNATURE) else []
+    return []
 
 
 def _withdraw(folder: Path, names: set[str]) -> None:
     """Delete what only an earlier run wrote, lest it pass for this one's. Its work stays in the cache."""
     for name in names:
         if (folder / name).resolve().is_relative_to(folder.resolve()):
-            (folder / name).unlink(missing_ok=True)
+            withdraw(folder / name)
 
 
 def _file_names(cells: Sequence[tuple[Any, ...]]) -> list[str]:
