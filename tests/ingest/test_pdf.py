@@ -7,6 +7,8 @@ from pdf_files import PICTURE, Text, column, make_pdf
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.pdf import reader as pdf
+from textfs_cli.ingest.pdf.layout import read_printed
+from textfs_cli.ingest.pdf.runs import make_runs
 
 TITLE = Text(150, 150, "灌溉对小麦产量的影响", 18)
 FRONT = [TITLE, *column(60, 200, ["摘　要：研究灌溉制度对冬小麦产量的影响。", "关 键 词：小麦；灌溉"])]
@@ -18,7 +20,8 @@ def read(*pages):
 
 
 def paragraphs(*pages):
-    return pdf.read_printed(make_pdf(*pages)).paragraphs
+    read = pdf.read_pages(make_pdf(*pages))
+    return read_printed([make_runs(page.glyphs) for page in read], [page.height for page in read]).paragraphs
 
 
 def text_of(*pages):

@@ -3,21 +3,16 @@
 import bisect
 import re
 from collections import defaultdict
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
-from playa.fontmetrics import FONT_METRICS
-
 from textfs_cli.ingest.paper.titles import CHINESE
-from textfs_cli.ingest.pdf.runs import Run
+from textfs_cli.ingest.pdf.runs import CHINESE_GAP, CLOSING_MARKS, HAIR, WIDEST_SPACE, WORD_GAP, Run
 from textfs_cli.text.normalise import normalise
 
-WIDE_LETTER = re.compile("[０-９Ａ-Ｚａ-ｚ]")
 ION_CHARGE = re.compile(r"\d?[+＋−-]")
 FOUNDER_HYPHEN = re.compile("(?<=[ａ-ｚ])Ｇ(?=[ａ-ｚ]|$)|(?<=[０-９])Ｇ(?=[０-９])")
-CLOSING_MARKS = frozenset(".,;)．，。、；：）］")
 LOOSE_HYPHEN = re.compile("(?<=[A-Za-z]) -(?=[A-Za-z])")
-TIMES_WIDTHS = FONT_METRICS["Times-Roman"][1]
 
 
 class Line(NamedTuple):
@@ -92,7 +87,7 @@ def _raise_initials(rows: list[list[Run]]) -> None:
 def make_line(row: list[Run]) -> Line:
     size = main_size(row)
     y = max(row, key=lambda run: (abs(run.size - size) < 0.1, run.right - run.left)).y
-    row = _narrow_letters(_printed_once(row))
+    row = _printed_once(row)
 
     text = ""
     right = row[0].left
@@ -102,7 +97,7 @@ def make_line(row: list[Run]) -> Line:
             right = max(right, runs[-1].right)
             continue
         for run in runs:
-            if text and (gap := (run.left - right) / size) > 0.13:
+            if text and (gap := (run.left - right) / size) > WORD_GAP:
                 text = _spaced(text, run.text, gap)
             text += run.text
             right = max(right, run.right)
@@ -114,7 +109,7 @@ def _printed_once(row: list[Run]) -> list[Run]:
     """Bold type is often imitated by printing the same text again, a hair away."""
     kept = row[:1]
     for run in row[1:]:
-        last, hair = kept[-1], 0.12 * run.size
+        last, hair = kept[-1], HAIR * run.size
         if run.right < last.right + hair and run.text.strip() and run.text.strip() in last.text:
             continue
         if run.left < last.left + hair and last.text.strip() and run.text.startswith(last.text.strip()):
@@ -135,28 +130,9 @@ def _is_mark(before: str, script: list[Run], raised: bool) -> bool:
 
 def _spaced(before: str, after: str, ems: float) -> str:
     """Add what a gap stands for. A wide one may be all that separates two keywords."""
-    if after == " " or (ems < 0.6 and after.rstrip() in CLOSING_MARKS):
+    if ems < WIDEST_SPACE and after[0] in CLOSING_MARKS:
         return before
     chinese = CHINESE.match(before[-1]) or CHINESE.match(after)
     if ems > (0.8 if chinese else 1.2):
         return before.rstrip() + "\u3000"
-    return before if before[-1] == " " or (chinese and ems < 0.4) else before + " "
-
-
-def _narrow_letters(row: list[Run]) -> list[Run]:
-    """CNKI centres English letters in full-width boxes that overlap. Narrow them, so that word gaps show."""
-    if not any(
-        after.left < run.right - 0.25 * run.size
-        and WIDE_LETTER.match(run.text)
-        and WIDE_LETTER.match(after.text)
-        for run, after in pairwise(row)
-    ):
-        return row
-    narrowed = []
-    for run in row:
-        if WIDE_LETTER.fullmatch(letter := run.text.rstrip()):
-            half = (0.72 * TIMES_WIDTHS[chr(ord(letter) - 0xFEE0)] / 1000 + 0.03) * run.size
-            middle = run.left + run.size / 4
-            run = run._replace(left=middle - half, right=middle + half)
-        narrowed.append(run)
-    return narrowed
+    return before if before[-1] == " " or (chinese and ems < CHINESE_GAP) else before + " "

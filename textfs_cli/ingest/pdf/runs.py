@@ -1,36 +1,37 @@
-"""What a PDF draws, as runs of touching characters, without those whose font hides their meaning."""
+"""Glyphs to runs: the stretches of a line that have one size and baseline, and no wide gap."""
 
-import math
-import re
 import string
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from playa.content import TextObject
-from playa.font import CIDFont, Font
-from playa.page import Page
-from playa.parser import KWD
+import numpy as np
+from numpy.typing import NDArray
 
-# Skipping the operators for paths and colours saves most of the work on a figure.
-TEXT_OPERATORS = frozenset(map(KWD, b"q Q cm Do BT Tc Tw Tz TL Tf Ts Td TD Tm T* Tj TJ ' \"".split()))
+from textfs_cli.ingest.pdf.fonts import WIDE
+from textfs_cli.ingest.pdf.glyphs import GAP, SPACE, UNKNOWN, Glyphs, as_codes, as_text
 
-# Founder's typesetter, which many Chinese journals use, gives bold and italic letters the codes of rare
-# Chinese characters, and some punctuation private codes.
-FOUNDER_LETTERS = (
-    "犪犫犮犱犲犳犵犺犻犼犽犾犿狀狅狆狇狉狊狋狌狏狑狓狔狕犃犅犆犇犈犉犌犎犐犑犓犔犕犖犗犘犙犚犛犜犝犞犠犡犢犣"
+# In ems.
+WORD_GAP = 0.13
+CHINESE_GAP = 0.4  # Justified Chinese spreads its characters this far.
+WIDEST_SPACE = 0.6
+OVERLAP = 0.25
+HAIR = 0.12
+
+CLOSING_MARKS = ".,;)．，。、；：）］"
+
+# The widths of Times Roman's digits and letters, in hundredths of an em.
+TIMES_WIDTHS = (
+    *[50] * 10,
+    *(44, 50, 44, 50, 44, 33, 50, 50, 28, 28, 50, 28, 78, 50, 50, 50, 50, 33, 39, 28, 50, 50, 72, 50, 50, 44),
+    *(72, 67, 67, 72, 61, 56, 72, 72, 33, 39, 72, 61, 89, 72, 72, 56, 72, 67, 56, 61, 72, 72, 94, 72, 72, 61),
 )
-FOUNDER_CODES = str.maketrans(
-    FOUNDER_LETTERS + "\U001001b0\U001001b3\ue011",
-    "".join(chr(ord(letter) + 0xFEE0) for letter in string.ascii_letters) + ".'-",
-)
-MEANINGLESS = re.compile(
-    r"\(cid:\d+\)|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd-\uffff\U000f0000-\U0010ffff]"
-)
+_NARROW_WIDTHS = np.zeros(0x10000, np.float32)
+_NARROW_WIDTHS[as_codes(string.digits + string.ascii_letters) + WIDE] = np.array(TIMES_WIDTHS) / 100
+_IS_CLOSING = np.zeros(0x10000, np.bool_)
+_IS_CLOSING[as_codes(CLOSING_MARKS)] = True
 
 
 class Run(NamedTuple):
-    """Characters that touch, in points from the top left of the page. `y` is the baseline."""
+    """Characters that follow closely, in points from the top left of the page. `y` is the baseline."""
 
     left: float
     right: float
@@ -39,141 +40,92 @@ class Run(NamedTuple):
     text: str
 
 
-class Drawing(NamedTuple):
-    pages: list[list[Run]]
-    heights: list[float]
-    lost: float  # The share of all type, by width, that stands for no known character.
+def make_runs(glyphs: Glyphs) -> list[Run]:
+    """A page's runs, without its unknown characters."""
+    if not len(glyphs.codes):
+        return []
+    glyphs = _narrow_letters(_printed_once(glyphs))
+    codes, left, right, y, size, _, followed_by = glyphs
+
+    # Each of these has an element for each glyph but the last, about it and the next.
+    em = size[:-1]
+    gap = (left[1:] - right[:-1]) / em
+    level = (np.abs(y[1:] - y[:-1]) < 0.03 * em) & (np.abs(size[1:] - em) < 0.01 * em)
+    ligature = left[1:] == left[:-1]
+    chinese = (codes >= 0x2E80) & (codes < 0xA000)
+    chinese = chinese[1:] | chinese[:-1]
+    joined = level & ((gap > -OVERLAP) | ligature) & (gap < np.where(chinese, CHINESE_GAP, WIDEST_SPACE))
+    spaced = np.append(_word_ends(glyphs, gap, joined & ~chinese), followed_by[-1] >= SPACE)
+
+    if len(holes := np.flatnonzero(joined & (gap > WORD_GAP))):
+        words = np.append(0, np.flatnonzero(~joined | (gap > WORD_GAP)) + 1)
+        filled = holes[_filled_holes(glyphs, holes, words)]
+        joined[filled], spaced[filled] = False, followed_by[filled] >= SPACE
+
+    ends = np.append(np.flatnonzero(~joined), len(codes) - 1)
+    starts = np.append(0, ends[:-1] + 1)
+    written = np.zeros((len(codes), 3), np.uint32)
+    written[:, 0], written[spaced, 1], written[ends, 2] = codes, ord(" "), ord("\n")
+    texts = as_text(written[written > 0]).replace(chr(UNKNOWN), "").split("\n")
+    columns = (column.tolist() for column in (left[starts], right[ends], y[starts], size[starts]))
+    return [run for run in map(Run._make, zip(*columns, texts, strict=False)) if run.text.strip()]
 
 
-class _Typeface:
-    """A font's strings as characters and widths, each looked up once, and all that was set in it."""
-
-    def __init__(self, font: Font) -> None:
-        self.font = font
-        self.strings: dict[bytes, list[tuple[str, float, bool]]] = {}
-
-    def glyphs(self, codes: bytes) -> list[tuple[str, float, bool]]:
-        """Each glyph's text, its advance in ems, and whether word spacing applies to it."""
-        if (glyphs := self.strings.get(codes)) is None:
-            font = self.font
-            advance = (lambda code: -font.vdisp(code)) if font.vertical else font.hdisp
-            glyphs = self.strings[codes] = [
-                (self._known(code, text), advance(code), code == 32 and not font.multibyte)
-                for code, text in font.decode(codes)
-            ]
-        return glyphs
-
-    def _known(self, code: int, text: str) -> str:
-        """Where playa finds no character for a glyph, it passes the glyph's number off as one."""
-        font = self.font
-        if isinstance(font, CIDFont) and not font.unicode_map and text == chr(code):
-            mapped = (
-                code.to_bytes(2) in font.tounicode.bytes2unicode
-                if font.tounicode
-                else "ToUnicode" in font.spec
-            )
-            return text if mapped else "\ufffd"
-        return text or "\ufffd"
-
-    def is_scrambled(self) -> bool:
-        """Whether the font's map gives characters that cannot be what it draws."""
-        text = "".join(glyph[0] for glyphs in self.strings.values() for glyph in glyphs)
-        # Subsets number their glyphs from "!" in order of use, so the commonest come out as these signs.
-        if set('!"#$') <= set(text) and 12 * sum(map(text.count, '!"#$%&')) > len(text):
-            return True
-        # Real Chinese is nearly all common characters, simplified or traditional. Wrong codes are not.
-        chinese = set(re.findall("[\u3400-\u9fff]", text)).difference(FOUNDER_LETTERS)
-        return len(chinese) > 30 and 3 * sum(map(_is_common, chinese)) < 2 * len(chinese)
+def _word_ends(glyphs: Glyphs, gap: NDArray[np.float32], close: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Whether a space follows each glyph but the last. Its `gap` decides where the next letter is `close`."""
+    codes, followed_by = glyphs.codes, glyphs.followed_by[:-1]
+    # Where a font's widths are not those that the type was set with, gaps open inside words too.
+    line = np.cumsum(np.abs(gap) > 2)
+    wide = close & (gap > WORD_GAP)
+    usual = np.bincount(line, np.where(wide, gap, 0)) / np.maximum(np.bincount(line, wide), 1)
+    least = np.minimum(0.5 * usual, 0.2)[line]
+    # A glyph's box holds its ink too, so an f or an italic can hide much of a gap that PDFium saw.
+    overhangs = (codes[:-1] == ord("f")) | (codes[1:] == ord("f")) | (codes[1:] == ord("j"))
+    seen = (followed_by == GAP) & (codes[:-1] < 0x2E80) & (overhangs | (least < 0.17))
+    apart = close & (seen | (wide & (gap > least))) & ~_IS_CLOSING.take(codes[1:], mode="clip")
+    # Some typesetters leave a space of no width wherever a word may be hyphenated.
+    hollow = close & (followed_by == SPACE) & (np.abs(gap) < 0.015) & ~overhangs
+    return np.asarray(apart | ((followed_by >= SPACE) & ~hollow))
 
 
-def _is_common(character: str) -> bool:
-    return bool(character.encode("gb2312", "ignore")) or b"" < character.encode("big5", "ignore") < b"\xc7"
+def _filled_holes(glyphs: Glyphs, holes: NDArray[np.intp], words: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Which of the gaps after the glyphs `holes` hold a word. CNKI draws a page font by font.
 
-
-def read_runs(pages: list[Page]) -> Drawing:
-    """Read each page's text in its main direction. Watermarks and the labels of axes run in others."""
-    faces: dict[Font, _Typeface] = {}
-    drawn, heights = [], []
-    for page in pages:
-        extent = (page.height, page.width) if page.rotate % 180 else (page.width, page.height)
-        by_direction: dict[int, list[tuple[Font, Run]]] = defaultdict(list)
-        for text in page.flatten(TextObject, TEXT_OPERATORS):
-            if (font := text.gstate.font) is not None:
-                face = faces.get(font) or faces.setdefault(font, _Typeface(font))
-                for direction, run in _runs(text, face, *extent):
-                    by_direction[direction].append((font, run))
-        main = max(
-            by_direction, key=lambda way: sum(len(run.text) for _, run in by_direction[way]), default=0
-        )
-        drawn.append(by_direction[main])
-        heights.append(extent[1 - main % 2])
-
-    scrambled = {font for font, face in faces.items() if face.is_scrambled()}
-    readable: list[list[Run]] = []
-    total = lost = 0.0
-    for page_runs in drawn:
-        readable.append([])
-        for font, run in page_runs:
-            characters = "" if font in scrambled else MEANINGLESS.sub("", run.text.translate(FOUNDER_CODES))
-            width = run.right - run.left
-            total += width
-            if characters != run.text:
-                lost += width * (1 - len(characters) / len(run.text))
-                run = run._replace(text=characters)
-            if characters:
-                readable[-1].append(run)
-    return Drawing(readable, heights, lost / total if total else 0.0)
-
-
-def _runs(text: TextObject, face: _Typeface, width: float, height: float) -> Iterator[tuple[int, Run]]:
-    """Cut a text object wherever its glyphs do not touch, and turn it to read from left to right.
-
-    CNKI draws a page font by font, leaving holes for the punctuation and digits that come later. Walking
-    the glyphs here is several times faster than asking playa for an object for each.
+    The page is cut into bands, laid end to end, and each word is sought in its band and the two beside it.
     """
-    state = text.gstate
-    a, b, c, d, x, y = text.matrix
-    if face.font.vertical:
-        a, b, c, d = -c, -d, a, b
-    stretch = math.hypot(a, b)
-    if not stretch or not state.scaling or min(abs(a), abs(b)) > 0.1 * stretch:
-        return
-    direction = round(math.atan2(b, a) / math.pi * 2) % 4
-    x, y = ((x, y), (y, width - x), (-x, height - y), (-y, x))[direction]
-    size = abs(a * d - b * c) / stretch
-    if not isinstance(face.font, CIDFont) and face.font.matrix[0] != 0.001:
-        size *= _type3_scale(face.font)
-    if not size:
-        return
-    letter_space, word_space = (
-        stretch * space / state.fontsize for space in (state.charspace, state.wordspace)
-    )
-
-    left = right = x
-    characters = ""
-    for argument in text.args:
-        if not isinstance(argument, bytes):
-            x -= argument * stretch / 1000
-            continue
-        for glyph, advance, is_space in face.glyphs(argument):
-            if not glyph.isspace():
-                if characters and (characters[-1] == " " or not -0.25 * size < x - right < 0.12 * size):
-                    yield direction, Run(left, right, y, size, characters)
-                    characters = ""
-                if not characters:
-                    left = x
-                characters += glyph
-                right = x + advance * stretch
-            elif characters and (characters[-1] == " " or abs(x - right) < 0.3 * size):
-                characters += " "
-            elif glyph == "\u3000":  # Between CNKI's overlapping letters, only this shows a word's end.
-                yield direction, Run(x, x, y, size, " ")
-            x += advance * stretch + letter_space + is_space * word_space
-    if characters:
-        yield direction, Run(left, right, y, size, characters)
+    y, em = glyphs.y[holes], glyphs.size[holes]
+    left, right = glyphs.right[holes] - OVERLAP * em, glyphs.left[holes + 1] - 0.1 * em
+    word_x, word_y = glyphs.left[words], glyphs.y[words]
+    band, length = 0.8 * float(np.median(em)), 1e5
+    keys = (y // band).astype(np.float64) * length + left
+    order = keys.argsort()
+    probes = ((word_y // band) + np.array([[-1.0], [0.0], [1.0]])) * length + word_x
+    found = order[keys[order].searchsorted(probes) - 1]
+    inside = (word_x > left[found]) & (word_x < right[found]) & (np.abs(word_y - y[found]) < 0.7 * em[found])
+    return np.asarray(found[inside])
 
 
-def _type3_scale(font: Font) -> float:
-    """A Type 3 font may draw at any scale and be set at size 1: tell its size from its glyphs' widths."""
-    widest = max(font.widths.values(), default=0) * abs(font.matrix[0])
-    return widest if widest and not 0.2 < widest < 2 else 1.0
+def _printed_once(glyphs: Glyphs) -> Glyphs:
+    """Bold type is often imitated by printing each glyph again, a hair away. A ligature's letters coincide."""
+    codes, left, _, y, size, _, _ = glyphs
+    twins = np.flatnonzero(codes[1:] == codes[:-1])
+    shift = np.maximum(np.abs(left[twins + 1] - left[twins]), np.abs(y[twins + 1] - y[twins]))
+    copies = twins[(shift > 0) & (shift < HAIR * size[twins])]
+    return glyphs.where(np.delete(np.arange(len(codes)), copies)) if len(copies) else glyphs
+
+
+def _narrow_letters(glyphs: Glyphs) -> Glyphs:
+    """CNKI centres English letters in full-width boxes that overlap. Narrow them, so that word gaps show."""
+    codes, left, right, y, size, _, _ = glyphs
+    widths = _NARROW_WIDTHS.take(codes, mode="clip")
+    if not len(wide := np.flatnonzero(widths)):
+        return glyphs
+    rows = y[wide].round()
+    order = np.lexsort((left[wide], rows))
+    wide, rows = wide[order], rows[order]
+    overlaps = (rows[1:] == rows[:-1]) & (left[wide[1:]] < (right - OVERLAP * size)[wide[:-1]])
+    wide = wide[np.isin(rows, rows[1:][overlaps])]
+    middle, half = left[wide] + size[wide] / 4, (0.72 * widths[wide] + 0.03) * size[wide]
+    left, right = left.copy(), right.copy()
+    left[wide], right[wide] = middle - half, middle + half
+    return glyphs._replace(left=left, right=right)

@@ -1,0 +1,297 @@
+"""All use of PDFium: a page's glyphs, and its picture.
+
+A call through ctypes costs more than PDFium's answer to it. So each question is put to all the characters or
+objects of a page in one `map`, with no Python step between the calls, and the answers land in an array.
+"""
+
+import ctypes
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from textfs_cli.core.errors import InputError
+from textfs_cli.ingest.pdf.glyphs import GAP, NOTHING, SPACE, UNMAPPED, WIDE_SPACE, Glyphs, as_text
+
+DAMAGED = "a damaged or incomplete PDF; download it again"
+MAX_HELD_PAGES = 40
+MAX_SLANT = 0.1  # More than a scan's skew, and less than a watermark's.
+MAX_PIXELS = 4000  # along a picture's longer side
+LEAST_INK = 0.02  # points
+
+# With no way to find an installed font, PDFium uses only a file's fonts and its own, on every platform.
+_NO_SYSTEM_FONTS = raw.FPDF_SYSFONTINFO(version=1)
+raw.FPDF_SetSystemFontInfo(_NO_SYSTEM_FONTS)
+
+
+def _unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
+    """The same function, at a third of the cost. It takes an int as a C int, so no address may be one."""
+    unchecked = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    unchecked.argtypes = None  # type: ignore[assignment]
+    return unchecked
+
+
+class _Handle(ctypes.c_void_p):
+    """An address that ctypes returns as it is, ready to be passed back."""
+
+
+_page_object = _unchecked(raw.FPDFPage_GetObject, _Handle)
+_form_object = _unchecked(raw.FPDFFormObj_GetObject, _Handle)
+_count_form_objects = _unchecked(raw.FPDFFormObj_CountObjects)
+_kind = _unchecked(raw.FPDFPageObj_GetType)
+_bounds = _unchecked(raw.FPDFPageObj_GetBounds)
+_set_render_mode = _unchecked(raw.FPDFTextObj_SetTextRenderMode)
+_set_stroke_width = _unchecked(raw.FPDFPageObj_SetStrokeWidth)
+_transform = _unchecked(raw.FPDFPageObj_TransformF)
+_font = _unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
+_code = _unchecked(raw.FPDFText_GetUnicode)
+_is_unmapped = _unchecked(raw.FPDFText_HasUnicodeMapError)
+_is_generated = _unchecked(raw.FPDFText_IsGenerated)
+_is_hyphen = _unchecked(raw.FPDFText_IsHyphen)
+_box = _unchecked(raw.FPDFText_GetLooseCharBox)
+_matrix = _unchecked(raw.FPDFText_GetMatrix)
+_font_size = _unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
+_owner_address = _unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t)
+_owner = _unchecked(raw.FPDFText_GetTextObject, _Handle)
+
+
+class _Answers:
+    """Rows of floats for PDFium to fill. Pointers to them are made once, and serve every page."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.rows = np.empty((0, width), np.float32)
+        self.pointers: list[Any] = []
+
+    def reserve(self, count: int) -> list[Any]:
+        if count > len(self.rows):
+            memory = (ctypes.c_float * (2 * count * self.width))()
+            self.rows = np.frombuffer(memory, np.float32).reshape(-1, self.width)
+            offsets = range(0, self.rows.nbytes, self.rows.strides[0])
+            self.pointers = list(map(ctypes.byref, repeat(memory), offsets))
+        return self.pointers
+
+    def ask(self, question: Callable[..., Any], text: Any, indices: Sequence[int]) -> NDArray[np.float32]:
+        """The answers about some characters, a row for each of their `width` parts."""
+        _call(map(question, repeat(text), indices, self.reserve(len(indices))))
+        return self.rows[: len(indices)].T.copy()
+
+
+_BOXES, _MATRICES, _EDGES = _Answers(4), _Answers(6), _Answers(1)
+
+
+def _call(calls: Iterable[Any]) -> None:
+    deque(calls, maxlen=0)
+
+
+def _ask(question: Callable[..., Any], text: Any, indices: Sequence[int], kind: Any) -> NDArray[Any]:
+    return np.fromiter(map(question, repeat(text), indices), kind, len(indices))
+
+
+class Page(NamedTuple):
+    glyphs: Glyphs
+    height: float
+    sideways: str  # The text in other directions: stamps in the margin, and the labels of axes.
+    pictures: int
+    shapes: int
+
+
+class Pdf:
+    """An open file. PDFium is not safe in threads, so only one may use it."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data  # PDFium reads it in place.
+        self._document = raw.FPDF_LoadMemDocument64(data, len(data), None)
+        if not self._document:
+            if raw.FPDF_GetLastError() in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise InputError("the PDF is encrypted; open it with its password and print it to a new PDF")
+            raise InputError(DAMAGED)
+        self.page_count: int = raw.FPDF_GetPageCount(self._document)
+        self.was_repaired = not raw.FPDF_DocumentHasValidCrossReferenceTable(self._document)
+        # An element for each font met so far. A glyph's font is its place in this list.
+        self.is_type3: list[bool] = []
+        self._font_numbers: dict[int, int] = {}
+        # PDFium frees a font with the last page that uses it, and then loads it again at another address.
+        self._held: list[Any] = []
+
+    def close(self) -> None:
+        self._release_pages()
+        raw.FPDF_CloseDocument(self._document)
+
+    def _release_pages(self) -> None:
+        while self._held:
+            raw.FPDF_ClosePage(self._held.pop())
+        self._font_numbers.clear()
+
+    @contextmanager
+    def _page(self, number: int) -> Iterator[Any]:
+        if len(self._held) >= MAX_HELD_PAGES:
+            self._release_pages()
+        if not (page := raw.FPDF_LoadPage(self._document, number)):
+            raise InputError(DAMAGED)
+        known_fonts = len(self.is_type3)
+        try:
+            yield page
+        finally:
+            if len(self.is_type3) > known_fonts:
+                self._held.append(page)
+            else:
+                raw.FPDF_ClosePage(page)
+
+    def read(self, number: int) -> Page:
+        with self._page(number) as page:
+            objects, kinds = _objects(page)
+            _outline_blank_text([objects[n] for n in np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_TEXT).tolist()])
+            crop = raw.FS_RECTF()
+            raw.FPDF_GetPageBoundingBox(page, crop)
+            text = raw.FPDFText_LoadPage(page)
+            try:
+                glyphs, height, sideways = self._glyphs(text, crop)
+            finally:
+                raw.FPDFText_ClosePage(text)
+        pictures, shapes = (
+            np.count_nonzero(kinds == k) for k in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)
+        )
+        return Page(glyphs, height, sideways, int(pictures), int(shapes))
+
+    def picture(self, number: int, dpi: float) -> tuple[NDArray[np.uint8], float]:
+        """The page as a viewer shows it, in shades of grey, and the pixels that it has to a point."""
+        with self._page(number) as page:
+            extent = raw.FPDF_GetPageWidthF(page), raw.FPDF_GetPageHeightF(page)
+            scale = min(dpi / 72, MAX_PIXELS / max(*extent, 1))
+            width, height = (max(round(scale * side), 1) for side in extent)
+            pixels = np.full((height, width), 255, np.uint8)
+            bitmap = raw.FPDFBitmap_CreateEx(width, height, raw.FPDFBitmap_Gray, pixels.ctypes.data, width)
+            raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, 0)
+            raw.FPDFBitmap_Destroy(bitmap)
+        return pixels, scale
+
+    def _glyphs(self, text_page: Any, crop: Any) -> tuple[Glyphs, float, str]:
+        text = ctypes.byref(text_page.contents)
+        codes = _codes(text_page)
+        places, followed_by = _printed(codes, text)
+        codes, indices = codes[places], places.tolist()
+        codes[_ask(_is_unmapped, text, indices, np.bool_)] |= UNMAPPED
+        x0, top, x1, bottom = _BOXES.ask(_box, text, indices)
+
+        # The characters of one text object share their font, size, direction and baseline.
+        owners = _ask(_owner_address, text, indices, np.uintp)
+        opens = np.ones(len(owners), np.bool_)
+        opens[1:] = owners[1:] != owners[:-1]
+        owner = opens.cumsum() - 1
+        firsts = places[opens].tolist()
+        fonts = self._fonts(list(map(_owner, repeat(text), firsts)))
+        matrices = _MATRICES.ask(_matrix, text, firsts)
+        a, b, c, d = matrices[:4] * _ask(_font_size, text, firsts, np.float32)
+        origin_x, origin_y = matrices[4:]
+        stretch = np.maximum(np.hypot(a, b), 1e-9)
+        size = np.abs(a * d - b * c) / stretch
+        direction = np.where(np.abs(a) > np.abs(b), 2 * (a < 0), 1 + 2 * (b < 0))
+
+        # A font for vertical writing sets upright glyphs one below another.
+        half = size[owner[1:]] / 2
+        stacked = ~opens[1:] & (np.minimum(top[:-1] - top[1:], bottom[:-1] - bottom[1:]) > half)
+        if stacked.any():
+            columns = owner[1:][stacked & (np.abs(x0[1:] - x0[:-1]) < half / 4)]
+            direction[np.isin(fonts, fonts[columns[direction[columns] == 0]]) & (direction == 0)] = 3
+
+        level = (np.minimum(np.abs(a), np.abs(b)) <= MAX_SLANT * stretch) & (size > 0) & (size < 1e4)
+        shown = (
+            level[owner] & (x1 > crop.left) & (x0 < crop.right) & (top > crop.bottom) & (bottom < crop.top)
+        )
+        directions = direction[owner]
+        main = int(np.bincount(directions[shown], minlength=4).argmax())
+        if main == 0:
+            left, right, y = x0 - crop.left, x1 - crop.left, crop.top - origin_y
+        elif main == 1:
+            left, right, y = bottom - crop.bottom, top - crop.bottom, origin_x - crop.left
+        elif main == 2:
+            left, right, y = crop.right - x1, crop.right - x0, origin_y - crop.bottom
+        else:
+            left, right, y = crop.top - top, crop.top - bottom, crop.right - origin_x
+        glyphs = Glyphs(codes, left, right, y[owner], size[owner], fonts[owner], followed_by)
+        height = crop.right - crop.left if main % 2 else crop.top - crop.bottom
+        kept = shown & (directions == main)
+        if kept.all():
+            return glyphs, height, ""
+        others = glyphs.where(shown & ~kept)
+        sideways = np.insert(others.codes, np.flatnonzero(others.followed_by) + 1, ord(" "))
+        return glyphs.where(kept), height, as_text(sideways[sideways < UNMAPPED]).strip()
+
+    def _fonts(self, objects: list[_Handle]) -> NDArray[np.int32]:
+        addresses = list(map(_font, objects))
+        for address in dict.fromkeys(addresses):
+            if address not in self._font_numbers:
+                self._font_numbers[address] = len(self.is_type3)
+                length = ctypes.c_size_t()  # Every other kind has a font program, or a stand-in for one.
+                raw.FPDFFont_GetFontData(ctypes.cast(address, raw.FPDF_FONT), None, 0, length)
+                self.is_type3.append(not length.value)
+        return np.fromiter(map(self._font_numbers.__getitem__, addresses), np.int32, len(addresses))
+
+
+def _objects(page: Any) -> tuple[list[_Handle], NDArray[np.int8]]:
+    """All that a page draws, with what is inside its forms, and the kind of each."""
+    count = raw.FPDFPage_CountObjects(page)
+    objects = list(map(_page_object, repeat(ctypes.byref(page.contents)), range(count)))
+    kinds = bytearray(map(_kind, objects))
+    place = -1
+    while (place := kinds.find(raw.FPDF_PAGEOBJ_FORM, place + 1)) >= 0:
+        inner = list(map(_form_object, repeat(objects[place]), range(_count_form_objects(objects[place]))))
+        objects += inner
+        kinds.extend(map(_kind, inner))
+    return objects, np.frombuffer(kinds, np.int8)
+
+
+def _outline_blank_text(objects: list[_Handle]) -> None:
+    """PDFium leaves out a text object with no ink, so give each such object an outline, which has a width.
+
+    Without this, a character drawn alone is lost if its font is not in the file, or is an OCR layer's.
+    """
+    count = len(objects)
+    edges = _EDGES.reserve(2 * count + 1)
+    unwanted = repeat(edges[2 * count])
+    _call(map(_bounds, objects, edges, unwanted, edges[count : 2 * count], unwanted))
+    widths = _EDGES.rows[count : 2 * count, 0] - _EDGES.rows[:count, 0]
+    blank = [objects[number] for number in np.flatnonzero(widths < LEAST_INK).tolist()]
+    _call(map(_set_render_mode, blank, repeat(raw.FPDF_TEXTRENDERMODE_STROKE)))
+    _call(map(_set_stroke_width, blank, repeat(ctypes.c_float(2 * LEAST_INK))))
+    _call(map(_transform, blank, repeat(ctypes.byref(raw.FS_MATRIX(1, 0, 0, 1, 0, 0)))))  # measures it again
+
+
+def _codes(text_page: Any) -> NDArray[np.uint32]:
+    """The code of each of PDFium's characters, among them the spaces and line ends that it adds."""
+    text = ctypes.byref(text_page.contents)
+    count = raw.FPDFText_CountChars(text_page)
+    units = (ctypes.c_ushort * (2 * count + 1))()
+    written = raw.FPDFText_GetText(text_page, 0, count, units)
+    codes = np.frombuffer(units, np.uint16)[:count].astype(np.uint32)
+    # The page's text is out of step with its characters if it has control codes or rare characters.
+    if written != count + 1 or (codes >> 11 == 0xD800 >> 11).any():
+        codes = _ask(_code, text, range(count), np.uint32)
+        pairs = np.flatnonzero((codes[:-1] >> 10 == 0xD800 >> 10) & (codes[1:] >> 10 == 0xDC00 >> 10))
+        codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
+        codes[pairs + 1] = ord("\n")
+    marks = np.flatnonzero((codes == 2) | (codes == 0xFFFE))  # PDFium hides a hyphen that ends a line.
+    codes[marks[_ask(_is_hyphen, text, marks.tolist(), np.bool_)]] = ord("-")
+    return codes
+
+
+_SPACING = np.zeros(0x3002, np.uint8)
+_SPACING[[0x0A, 0x0D]] = 255
+_SPACING[[0x09, 0x20, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F]] = SPACE
+_SPACING[0x3000] = WIDE_SPACE
+
+
+def _printed(codes: NDArray[np.uint32], text: Any) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
+    """The places of the characters that are not white space, and what follows each."""
+    spacing = _SPACING.take(codes, mode="clip")
+    places = np.flatnonzero(spacing == NOTHING)
+    spacing[spacing == 255] = NOTHING
+    spaces = np.flatnonzero(spacing == SPACE)
+    spacing[spaces[_ask(_is_generated, text, spaces.tolist(), np.bool_)]] = GAP
+    return places, np.maximum.reduceat(spacing, places) if len(places) else spacing[:0]
