@@ -8,7 +8,7 @@ from textfs_cli.clustering.diffusion import modularity
 from textfs_cli.clustering.kmeans import kmeans, merges, unit
 from textfs_cli.clustering.latent import nearest, principal_axes
 from textfs_cli.clustering.max_min import far_apart, max_min_groups
-from textfs_cli.clustering.methods import METHODS, Settings
+from textfs_cli.clustering.methods import CLUSTERERS
 from textfs_cli.core.parallel import Workers
 from textfs_cli.metrics.clusters import cluster_scores
 
@@ -99,11 +99,11 @@ def test_modularity_matches_its_sum_over_pairs(seed):
 @pytest.mark.parametrize("topics", [2, 5, 20])
 def test_the_default_finds_planted_topics_and_their_number(topics):
     counts, labels = planted(topics, topics)
-    clusters = METHODS["diffusion"](counts, Settings(), Workers(1)).clusters
+    clusters = CLUSTERERS["diffusion"](counts, None, Workers(1)).clusters
     assert clusters.max() + 1 == topics and cluster_scores(labels, clusters).nmi > 0.98
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", CLUSTERERS)
 def test_every_method_is_far_better_than_chance(method):
     counts, labels = planted(0, 4)
-    assert cluster_scores(labels, METHODS[method](counts, Settings(4), Workers(1)).clusters).nmi > 0.5
+    assert cluster_scores(labels, CLUSTERERS[method](counts, 4, Workers(1)).clusters).nmi > 0.5

@@ -6,7 +6,7 @@ import pytest
 from browser import open_page, texts
 from helpers import ROOT, SAMPLE, read_rows, write_files
 
-from textfs_cli.clustering.methods import METHODS
+from textfs_cli.clustering.methods import CLUSTERERS
 from textfs_cli.clustering.tag_weights import DEFAULT_WEIGHTS, weighted_counts
 from textfs_cli.ingest.tag_weights import read_tag_weights
 from textfs_cli.loading.corpora import load_corpus
@@ -65,7 +65,7 @@ def test_assignments_serve_as_labels_and_can_be_evaluated(textfs):
     assert json.loads(textfs("evaluate", "in/out", "--format", "json").stdout)["nmi"] == 1
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", CLUSTERERS)
 def test_labels_names_and_order_of_files_change_nothing(textfs, method):
     originals = sorted(SAMPLE.glob("*/*"))
     names = [f"{number * 7 % 41}{path.suffix}" for number, path in enumerate(originals)]
@@ -84,7 +84,7 @@ def test_same_bytes_whatever_the_jobs(textfs, tmp_path):
     )
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", CLUSTERERS)
 @pytest.mark.parametrize(
     ("contents", "k", "sizes"),
     [

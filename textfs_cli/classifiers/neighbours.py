@@ -16,6 +16,7 @@ from textfs_cli.vectors.rows import Points, membership
 
 K = 20
 VOTES = ("similarity", "count", "balanced")
+DEFAULT_VOTE = "similarity"
 
 # Nearer than this share of a typical vector's length, a copy and rounding error cannot be told apart.
 _LEAST_DISTANCE = 0.01
@@ -118,7 +119,7 @@ def knn(
     workers: Workers,
     *,
     k: int | None = None,
-    vote: str = "similarity",
+    vote: str = DEFAULT_VOTE,
 ) -> Neighbours:
     """A neighbour votes 1 / distance, or 1 with `count`; `balanced` gives more to small classes.
 
@@ -142,7 +143,7 @@ def density_knn(
     workers: Workers,
     *,
     k: int | None = None,
-    vote: str = "similarity",
+    vote: str = DEFAULT_VOTE,
 ) -> Neighbours:
     """Divide each neighbour's vote by its mean similarity to its own k nearest training documents."""
     plain = knn(x, classes, copies, workers, k=k, vote=vote)

@@ -4,17 +4,12 @@ from typing import Any
 import click
 
 from textfs_cli.classifiers.methods import CLASSIFIERS, DEFAULT_CLASSIFIER
-from textfs_cli.classifiers.neighbours import VOTES, K
-from textfs_cli.cli.method_options import FEATURES, WEIGHTING
+from textfs_cli.classifiers.neighbours import DEFAULT_VOTE, VOTES, K
+from textfs_cli.cli.method_options import FEATURES, WEIGHTING, method_options
 from textfs_cli.cli.options import PATH, corpus_options, output_option
 from textfs_cli.core.errors import OptionError
-from textfs_cli.core.methods import option_defaults
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.classify import classify, classify_with_model
-
-
-def _default(classifier: str, option: str) -> str:
-    return f"  [default: {option_defaults(CLASSIFIERS[classifier])[option]}]"
 
 
 @click.command()
@@ -41,10 +36,9 @@ def _default(classifier: str, option: str) -> str:
 @click.option(
     "--vote",
     type=click.Choice(VOTES),
-    help="kNN: a neighbour votes 1 / distance, 1, or more for a small class." + _default("knn", "vote"),
+    help=f"kNN: a neighbour votes 1 / distance, 1, or more for a small class.  [default: {DEFAULT_VOTE}]",
 )
-@click.option("--cost", type=float, help="svm: the cost of errors, C." + _default("svm", "cost"))
-@click.option("--alpha", type=float, help="nb: smoothing." + _default("nb", "alpha"))
+@method_options(CLASSIFIERS)
 @corpus_options
 def command(
     train: Path | None, model: Path | None, test: Path, output: Path, options: CorpusOptions, **training: Any

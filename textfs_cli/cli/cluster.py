@@ -1,11 +1,12 @@
 from pathlib import Path
+from typing import Any
 
 import click
-from click.core import ParameterSource
 
+from textfs_cli.cli.method_options import method_options
 from textfs_cli.cli.options import PATH, SEED, corpus_options, output_option
 from textfs_cli.clustering.max_min import SAMPLES, THETA
-from textfs_cli.clustering.methods import DEFAULT_METHOD, METHODS, Settings
+from textfs_cli.clustering.methods import CLUSTERERS, DEFAULT_CLUSTERER
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.cluster import cluster
 
@@ -14,35 +15,26 @@ from textfs_cli.steps.cluster import cluster
 @click.argument("corpus", type=PATH)
 @output_option("The folder to write.", metavar="DIR")
 @click.option("-k", type=click.IntRange(1), metavar="N", help="Clusters to find.  [default: chosen]")
-@click.option("--method", type=click.Choice(list(METHODS)), default=DEFAULT_METHOD, help="How to cluster.")
+@click.option(
+    "--method", type=click.Choice(list(CLUSTERERS)), default=DEFAULT_CLUSTERER, help="How to cluster."
+)
 @click.option("--tag-weights", type=PATH, metavar="FILE", help="TOML weights of HTML tags and of layers.")
 @click.option(
     "--theta",
     type=click.FloatRange(0.5, 1, max_open=True),
-    default=THETA,
     metavar="X",
-    help="For max-min: a greater θ gives fewer clusters.",
+    help=f"For max-min: a greater θ gives fewer clusters.  [default: {THETA}]",
 )
 @click.option(
     "--samples",
     type=click.IntRange(1, 1000),
-    default=SAMPLES,
     metavar="T",
-    help="For max-min: samples to draw.",
+    help=f"For max-min: samples to draw.  [default: {SAMPLES}]",
 )
+@method_options(CLUSTERERS)
 @SEED
 @corpus_options
-def command(
-    corpus: Path,
-    output: Path,
-    k: int | None,
-    method: str,
-    tag_weights: Path | None,
-    theta: float,
-    samples: int,
-    seed: int,
-    options: CorpusOptions,
-) -> None:
+def command(corpus: Path, output: Path, options: CorpusOptions, **settings: Any) -> None:
     """Group the documents of CORPUS by topic.
 
     Labels are not needed, and only serve to score the result.
@@ -58,10 +50,4 @@ def command(
       textfs cluster pages -o topics -k 4 --method max-min
       textfs extract papers -o out --metadata topics/assignments.csv
     """
-    for name in ("theta", "samples"):
-        if (
-            method != "max-min"
-            and click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT
-        ):
-            raise click.UsageError(f"--{name} is for --method max-min only")
-    cluster(corpus, output, options, method, Settings(k, seed, theta, samples), tag_weights)
+    cluster(corpus, output, options, **settings)

@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
-from textfs_cli.cli.method_options import FEATURES, WEIGHTING
+from textfs_cli.cli.method_options import FEATURES, WEIGHTING, method_options
 from textfs_cli.cli.options import PATH, corpus_options, output_option
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.project import project
-from textfs_cli.vectors.projections import BETA1, BETA2, DIMS, PROJECTIONS, SHRINKAGE
+from textfs_cli.vectors.projections import DIMS, PROJECTIONS
 from textfs_cli.vectors.space import DEFAULT_PROJECTION
 
 
@@ -24,13 +24,7 @@ from textfs_cli.vectors.space import DEFAULT_PROJECTION
     metavar="N",
     help=f"Dimensions.  [default: {DIMS}, or as many as the data allows]",
 )
-@click.option(
-    "--beta1", type=float, help=f"scatter: weight of the scatter between classes.  [default: {BETA1:g}]"
-)
-@click.option(
-    "--beta2", type=float, help=f"scatter: weight of the scatter within classes.  [default: {BETA2:g}]"
-)
-@click.option("--shrinkage", type=float, help=f"lda: shrinkage of that scatter.  [default: {SHRINKAGE:g}]")
+@method_options(PROJECTIONS)
 @WEIGHTING
 @corpus_options
 def command(corpus: Path, output: Path, options: CorpusOptions, **settings: Any) -> None:

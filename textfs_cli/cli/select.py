@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from textfs_cli.cli.method_options import method_options
 from textfs_cli.cli.options import PATH, SEED, corpus_options, output_option
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.selection.ranking import COMBINATIONS
@@ -36,6 +37,7 @@ from textfs_cli.steps.select import select
 @click.option(
     "--threshold", type=click.FloatRange(0), metavar="Q", help="class-correlation, reduct: as in `reduce`."
 )
+@method_options(SELECTORS)
 @SEED
 @corpus_options
 def command(corpus: Path, output: Path, options: CorpusOptions, **settings: Any) -> None:

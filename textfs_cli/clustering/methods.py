@@ -1,4 +1,8 @@
-"""The clustering methods by name. Each takes documents' weighted term counts, and never sees a label."""
+"""The clustering methods by name.
+
+Each takes documents' weighted term counts, `k` or None to choose it, workers, and its own options. None sees
+a label.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,15 +21,6 @@ from textfs_cli.vectors.rows import scale_rows, with_values
 _FEW_DIMENSIONS = 20
 
 
-class Settings(NamedTuple):
-    """Without `k` a method chooses it. `theta` and `samples` are max-min's θ and T."""
-
-    k: int | None = None
-    seed: int = 0
-    theta: float = THETA
-    samples: int = SAMPLES
-
-
 class Clustering(NamedTuple):
     """Clusters are numbered from 0 with no gaps. `space` serves to describe and draw them."""
 
@@ -33,45 +28,49 @@ class Clustering(NamedTuple):
     space: LatentSpace
 
 
-def _space(counts: csr_array, settings: Settings, workers: Workers, damped: bool) -> LatentSpace:
+def _space(counts: csr_array, seed: int, workers: Workers, damped: bool) -> LatentSpace:
     """Unit rows of TF × ln((N + 1) / DF). Paper 4's TF is the count; a damped one is ln(1 + count)."""
     idf = np.log((counts.shape[0] + 1) / np.bincount(counts.indices).clip(1)).astype(np.float32)
     values = (np.log1p(counts.data) if damped else counts.data) * idf[counts.indices]
-    vectors = scale_rows(with_values(counts, values))
-    return LatentSpace(vectors, settings.seed, workers)
+    return LatentSpace(scale_rows(with_values(counts, values)), seed, workers)
 
 
-def _diffusion(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
-    return Clustering(*diffusion_clusters(_space(counts, settings, workers, damped=True), settings.k))
+def _diffusion(counts: csr_array, k: int | None, workers: Workers, *, seed: int = 0) -> Clustering:
+    return Clustering(*diffusion_clusters(_space(counts, seed, workers, damped=True), k))
 
 
-def _max_min(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
-    space = _space(counts, settings, workers, damped=False)
+def _max_min(
+    counts: csr_array,
+    k: int | None,
+    workers: Workers,
+    *,
+    seed: int = 0,
+    theta: float = THETA,
+    samples: int = SAMPLES,
+) -> Clustering:
+    space = _space(counts, seed, workers, damped=False)
     # Among term vectors nearly every distance is close to 1, so the rule would take every document.
     points = centred(space.points[:, :_FEW_DIMENSIONS])
-    random = np.random.default_rng(settings.seed)
-    groups = max_min_groups(points, settings.k, random, settings.theta, settings.samples)
+    groups = max_min_groups(points, k, np.random.default_rng(seed), theta, samples)
     return Clustering(kmeans(space.vectors, centroids(space.vectors, groups)), space)
 
 
-def _entropy(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
-    space = _space(counts, settings, workers, damped=True)
-    points = space.points[:, : max(_FEW_DIMENSIONS, settings.k or 0)]
-    return Clustering(entropy_kmeans(points, settings.k, seed=settings.seed), space)
+def _entropy(counts: csr_array, k: int | None, workers: Workers, *, seed: int = 0) -> Clustering:
+    space = _space(counts, seed, workers, damped=True)
+    return Clustering(entropy_kmeans(space.points[:, : max(_FEW_DIMENSIONS, k or 0)], k, seed=seed), space)
 
 
-def _kmeans(counts: csr_array, settings: Settings, workers: Workers) -> Clustering:
-    space = _space(counts, settings, workers, damped=False)
-    k = settings.k or int(_diffusion(counts, settings, workers).clusters.max()) + 1
-    centres = random_centres(space.vectors, k, np.random.default_rng(settings.seed))
+def _kmeans(counts: csr_array, k: int | None, workers: Workers, *, seed: int = 0) -> Clustering:
+    space = _space(counts, seed, workers, damped=False)
+    k = k or int(_diffusion(counts, None, workers, seed=seed).clusters.max()) + 1
+    centres = random_centres(space.vectors, k, np.random.default_rng(seed))
     return Clustering(kmeans(space.vectors, centres), space)
 
 
-Method = Callable[[csr_array, Settings, Workers], Clustering]
-DEFAULT_METHOD = "diffusion"
-METHODS: dict[str, Method] = {
+CLUSTERERS: dict[str, Callable[..., Clustering]] = {
     "diffusion": _diffusion,
     "max-min": _max_min,
     "entropy": _entropy,
     "kmeans": _kmeans,
 }
+DEFAULT_CLUSTERER = "diffusion"

@@ -1,6 +1,6 @@
 """A corpus's clusters, in the order and with the detail that a reader wants."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from textfs_cli.clustering.kmeans import centroids
 from textfs_cli.clustering.layout import lay_out
-from textfs_cli.clustering.methods import Method, Settings
+from textfs_cli.clustering.methods import CLUSTERERS
 from textfs_cli.core.numeric import Floats32, Integers
 from textfs_cli.core.parallel import Workers
 from textfs_cli.vectors.rows import with_values
@@ -30,14 +30,12 @@ class Topics(NamedTuple):
     places: Floats32
 
 
-def find_topics(counts: csr_array, method: Method, settings: Settings, workers: Workers) -> Topics:
+def find_topics(counts: csr_array, method: str, k: int | None, workers: Workers, **options: Any) -> Topics:
     """Cluster the rows of `counts`, of which one at least has a term. Equal rows count as one."""
     # In order of hash, which is as good as random: the order of files would give their labels away.
     _, firsts, distinct = np.unique(_row_hashes(counts), return_index=True, return_inverse=True)
     shared, placed = comparable(counts[firsts])
-    clusters, space = method(
-        shared, settings._replace(k=settings.k and min(settings.k, len(placed))), workers
-    )
+    clusters, space = CLUSTERERS[method](shared, k and min(k, len(placed)), workers, **options)
 
     by_size = np.argsort(-np.bincount(clusters, np.bincount(distinct)[placed]), kind="stable")
     numbers = np.full(len(firsts), UNPLACED)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from textfs_cli.clustering.methods import Settings
 from textfs_cli.clustering.topics import UNPLACED, Topics
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.document import PARTS
@@ -31,7 +30,8 @@ class Clustered:
     names: list[list[str]]
     scores: ClusterScores | None
     method: str
-    settings: Settings
+    k: int | None
+    settings: dict[str, Any]
 
     @cached_property
     def sizes(self) -> list[int]:

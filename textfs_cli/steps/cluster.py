@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from textfs_cli.clustering.methods import DEFAULT_METHOD, METHODS, Settings
+from textfs_cli.clustering.methods import CLUSTERERS, DEFAULT_CLUSTERER
 from textfs_cli.clustering.names import name_clusters
 from textfs_cli.clustering.tag_weights import DEFAULT_WEIGHTS, weighted_counts
 from textfs_cli.clustering.topics import UNPLACED, find_topics
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.errors import InputError, OptionError, look_up
+from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
+from textfs_cli.core.methods import settle_options
 from textfs_cli.ingest.tag_weights import read_tag_weights
 from textfs_cli.loading.corpora import load_corpus
 from textfs_cli.loading.options import CorpusOptions
@@ -28,27 +30,28 @@ def cluster(
     source: Path,
     folder: Path,
     options: CorpusOptions,
-    method: str = DEFAULT_METHOD,
-    settings: Settings = Settings(),  # noqa: B008
+    method: str = DEFAULT_CLUSTERER,
+    k: int | None = None,
     tag_weights: Path | None = None,
+    **method_options: Any,
 ) -> Clustered:
-    function = look_up(METHODS, method, "clustering method")
+    settings = settle_options(CLUSTERERS, method, "clustering method", method_options)
     check_folder(folder, ("assignments.csv", "clusters.csv", "report.html"), [source])
     weights = read_tag_weights(tag_weights) if tag_weights else DEFAULT_WEIGHTS
     corpus = load_corpus(source, options)
-    if min(settings.k or 0, len(corpus)) > MOST_CLUSTERS:
-        raise OptionError(f"-k {settings.k} is past the limit of {MOST_CLUSTERS} clusters; ask for fewer")
+    if min(k or 0, len(corpus)) > MOST_CLUSTERS:
+        raise OptionError(f"-k {k} is past the limit of {MOST_CLUSTERS} clusters; ask for fewer")
 
     counts = weighted_counts(corpus, weights, options.workers)
     if not counts.nnz:
         raise InputError(f"{source} has only stop words, numbers or text that weighs 0; check the options")
     with threadpool_limits(1):  # threads round sums differently, and the result must not depend on them
-        topics = find_topics(counts, function, settings, options.workers)
+        topics = find_topics(counts, method, k, options.workers, **settings)
     names = name_clusters(corpus, topics.members, options.workers)
 
     known = corpus.labels != ""
     scores = cluster_scores(corpus.labels[known], topics.numbers[known]) if _has_classes(corpus) else None
-    found = Clustered(corpus, topics, names, scores, method, settings)
+    found = Clustered(corpus, topics, names, scores, method, k, settings)
     rows = (
         (e.id, e.label, number) for e, number in zip(corpus.entries, topics.numbers.tolist(), strict=True)
     )
@@ -78,7 +81,7 @@ def _cluster_rows(found: Clustered) -> Iterator[tuple[int, int, str, str]]:
 
 
 def _summarise(found: Clustered, folder: Path) -> None:
-    k, asked = len(found.names), found.settings.k
+    k, asked = len(found.names), found.k
     if unplaced := found.sizes[UNPLACED]:
         log.warning("Put %s that no term ties to the rest in cluster 0", counted(unplaced, "document"))
     if asked and k < asked:

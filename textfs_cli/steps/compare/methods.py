@@ -23,7 +23,7 @@ from textfs_cli.core.parallel import Workers
 from textfs_cli.loading.feature_lists import FeatureFile, read_feature_files
 from textfs_cli.selection.layer_terms import SEEDINGS
 from textfs_cli.selection.ranking import Sample
-from textfs_cli.selection.selectors import SELECTORS
+from textfs_cli.selection.selectors import DEFAULT_TOP, SELECTORS
 from textfs_cli.steps.compare.own_function import OwnFunction
 from textfs_cli.vectors.projections import PROJECTIONS
 from textfs_cli.vectors.weighting import WEIGHTINGS
@@ -50,6 +50,17 @@ class Method:
     top: tuple[int | None, ...] | None = None
     dims: int | None = None
     weighting: str | None = None
+
+    @property
+    def default_top(self) -> int | None:
+        """How many terms a selector keeps unless told. A ranked list keeps them all."""
+        if self.own:
+            return DEFAULT_TOP if isinstance(self.own, OwnFunction) else None
+        return SELECTORS[self.method].default_top
+
+    @property
+    def depends_on_top(self) -> bool:
+        return not self.own and SELECTORS[self.method].depends_on_top
 
     def __str__(self) -> str:
         options = {"dims": self.dims, **self.options}
