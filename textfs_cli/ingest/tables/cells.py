@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 
 from textfs_cli.ingest.paper.keyword_lists import split_keywords
+from textfs_cli.ingest.tables.subscripts import join_subscripts
 from textfs_cli.text.lines import HAN
 from textfs_cli.text.normalise import normalise
 
@@ -16,6 +17,8 @@ _LINE_TAG = re.compile(rf"\(#br\)|</?(?:br|p|div|jats:p){_ATTRIBUTES}", re.IGNOR
 _INLINE_TAG = re.compile(rf"</?(?:su[bp]|inf|[abiu]|em|strong|span|font|italic){_ATTRIBUTES}", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 _BETWEEN_AUTHORS = re.compile(r"[;；|、\n]|,? (?:and|&) ")
+# "Ann Lee, Bo Wu and Cy Ng", unlike BibTeX's "Lee, Ann and Wu, Bo".
+_LAST_AUTHOR = re.compile(r" (?:and|&) [^,]+$")
 _CHINESE_NAMES = re.compile(rf"[{HAN}·,，\s]+")
 # Marks that point to an affiliation, as in 张三[1,2], and Scopus's number for an author.
 _AUTHOR_MARK = re.compile(rf"\[[\d,， ]+\]|\(\d+\)|\*|(?<=[{HAN}])\d[\d,]*(?<!,)")
@@ -48,7 +51,7 @@ def clean_cell(cell: str) -> str:
     >>> clean_cell("CO<sub>2</sub> &amp; R&D, p<0.05, n>30")
     'CO2 & R&D, p<0.05, n>30'
     """
-    cell = _INLINE_TAG.sub("", _LINE_TAG.sub("\n", cell))
+    cell = join_subscripts(_INLINE_TAG.sub("", _LINE_TAG.sub("\n", cell)))
     return normalise(_ENTITY.sub(lambda entity: html.unescape(entity[0]), cell))
 
 
@@ -61,7 +64,13 @@ def parse_authors(cell: str) -> tuple[str, ...]:
     if not cell:
         return ()
     cell = _AUTHOR_MARK.sub("", clean_cell(_list_as_lines(cell)))
-    names = (name.strip(" ,，") for part in _BETWEEN_AUTHORS.split(cell) for name in _names(part.strip()))
+    parts = [part.strip() for part in _BETWEEN_AUTHORS.split(cell)]
+    # Where a list has a separator of its own, a single comma stands inside a name.
+    is_separated = len(parts) > 1 and not _LAST_AUTHOR.search(cell)
+    names = []
+    for part in parts:
+        is_one = is_separated and part.count(",") == 1 and not _CHINESE_NAMES.fullmatch(part)
+        names += [part] if is_one else _names(part)
     return tuple(name for name in names if name and not _NO_AUTHOR.fullmatch(name))
 
 

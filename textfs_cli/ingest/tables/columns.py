@@ -28,7 +28,7 @@ _NAMES = {
     "authors": "author 作者 作者姓名 著者 | authorfullnames authornames authorshipsauthordisplayname "
     "authorshipsrawauthorname creator af au 第一作者",
     "source": "sourcetitle journal journaltitle journalname 文献来源 期刊 期刊名称 刊名 来源期刊 "
-    "| publicationtitle primarylocationsourcedisplayname hostvenuedisplayname so venue booktitle "
+    "| publicationtitle primarylocationsourcedisplayname hostvenuedisplayname so journalbook venue booktitle "
     "学位授予单位 授予单位 university school source 来源 出处",
     "doi": "itemdoi | di doilink doiurl",
 }
@@ -74,6 +74,8 @@ def candidate_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[
     """For each field that `header` has, the columns with the best claim to it. `chosen` overrides names."""
     keys = [_key(name) if len(name) <= _LONGEST_NAME else "" for name in header]
     ignored = {"id"} if {"ti", "ab"} <= set(keys) else _WEB_OF_SCIENCE_TAGS
+    if "publicationyear" not in keys and "doi" not in keys:  # outside OpenAlex, it is a person's
+        ignored = ignored | {"displayname"}
     claims: dict[str, dict[int, list[int]]] = {}
     for index, (name, key) in enumerate(zip(header, keys, strict=True)):
         named = [

@@ -3,135 +3,59 @@
 import codecs
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain
 
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.tables.columns import TEXT_FIELDS, candidate_columns
-
-
-@dataclass(frozen=True)
-class _Format:
-    # How a record's first line begins. It must also match bytes read as Latin-1.
-    opening: str
-    # A line that starts a field; the group is its tag.
-    tagged_line: str
-    # The tags that hold each field, best first, separated by bars.
-    tags: dict[str, str]
-    # A second title starts a new record.
-    one_title: bool = False
-    # An indented line is never a new field, whatever it starts with.
-    indents_to_continue: bool = False
-
+from textfs_cli.ingest.tables.export_formats import FORMATS, ExportFormat
+from textfs_cli.ingest.tables.unknown_exports import is_unknown_export
 
 _TaggedValues = dict[str, list[list[str]]]
 
+BIBTEX_SUFFIXES = (".bib", ".bibtex")
 
-_CNKI_TAGS = (
-    "SrcDatabase|Title|Author|Organ|Source|Keyword|Summary|PubTime|FirstDuty|Fund|Year|Volume|Roll|Period|"
-    "PageCount|Page|CLC|ISSN|CN|URL|Link|DOI|Teacher|Degree"
-)
-# Listed, because a line of an abstract may start with any other two capitals, such as "AI ".
-_REFWORKS_TAGS = (
-    "RT|SR|ID|A[1-6]|T[1-3]|K1|U[1-9]|AB|AD|AN|AV|CL|CN|CR|DB|DO|DS|ED|FD|IS|JF|JO|LA|LK|NO|OP|OT|PB|PP|"
-    "SF|SN|SP|ST|UL|VO|vo|YR"
-)
-_FORMATS = {
-    "RefWorks": _Format(
-        r"RT +[A-Z][a-z]",
-        rf"({_REFWORKS_TAGS})(?:[ \t]|$)",
-        {
-            "title": "T1",
-            "abstract": "AB",
-            "keywords": "K1",
-            "year": "YR|FD",
-            "authors": "A1",
-            "source": "JF|JO|T2|PB",
-            "doi": "DO|LK|UL",
-        },
-    ),
-    "NoteExpress": _Format(
-        r"\{Reference Type\}",
-        r"\{([A-Za-z][\w /.-]{1,40})\} ?[:：]",
-        {
-            "title": "Title",
-            "abstract": "Abstract",
-            "keywords": "Keywords",
-            "year": "Year|Date",
-            "authors": "Author",
-            "source": "Journal|Secondary Title|Publisher|University",
-            "doi": "DOI|URL",
-        },
-    ),
-    "EndNote": _Format(
-        r"%0[ \t]",
-        r"%([!-~])(?:[ \t]|$)",
-        {
-            "title": "T",
-            "abstract": "X",
-            "keywords": "K",
-            "year": "D|8",
-            "authors": "A",
-            "source": "J|B|I",
-            "doi": "R|U",
-        },
-    ),
-    "RIS": _Format(
-        r"TY {1,2}-",
-        r"([A-Z][A-Z0-9]) {1,2}-(?:[ \t]|$)",
-        {
-            "title": "TI|T1",
-            "abstract": "AB|N2",
-            "keywords": "KW",
-            "year": "PY|Y1|DA",
-            "authors": "AU|A1",
-            "source": "JF|T2|JO|JA|BT|PB",
-            "doi": "DO|UR",
-        },
-    ),
-    "CNKI custom": _Format(
-        rf"DataType:|(?:{_CNKI_TAGS})-[^\x00-\x7f]",
-        r"(DataType|[A-Z][A-Za-z]{1,20}(?=-))(?:-(?:[^\x00-\x7f：]|[A-Z/]){1,30})? ?[:：]",
-        {
-            "title": "Title",
-            "abstract": "Summary",
-            "keywords": "Keyword",
-            "year": "Year|PubTime",
-            "authors": "Author",
-            "source": "Source",
-            "doi": "DOI",
-        },
-        one_title=True,
-    ),
-    "Web of Science": _Format(
-        r"PT [A-Z]\b",
-        r"([A-Z][A-Z0-9])(?: |$)",
-        {
-            "title": "TI",
-            "abstract": "AB",
-            "keywords": "DE",
-            "year": "PY|EA",
-            "authors": "AF|AU",
-            "source": "SO",
-            "doi": "DI",
-        },
-        indents_to_continue=True,
-    ),
-}
-_OPENING = re.compile("|".join(f"({form.opening})" for form in _FORMATS.values()))
+_OPENING = re.compile("|".join(f"({form.opening})" for form in FORMATS.values()))
 # Some catalogues, and some people, write a few lines above the first record.
 _OPENING_WITHIN_LINES = 8
 _HEAD = 2048
+# Such as "@article{key," with "title =" next. A paper that quotes an entry has prose or a heading above it.
+_BIBTEX = re.compile(
+    r"(?:\s*+%.*+)*+(?:\s*+(?![#`<]).{1,60}+$){0,3}?\s*+"
+    r"@(?:(?:string|comment|preamble)\s*\{|[a-z]+\s*[{(](?:[^,=]*,)?\s*[\w-]+\s*=)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A link under a tag of its own, or none, does not continue the field above.
+_LINK_LINE = re.compile(r"(?:[A-Z]{2,4} ?[:：-]? *)?https?://\S+")
 
 
-def is_export(head: bytes, encoding: str | None = None) -> bool:
-    """Tell from its first bytes whether a text file is a list of papers, tagged or tab-separated."""
-    head = head[:_HEAD].removeprefix(codecs.BOM_UTF8)
+def is_export(data: bytes, encoding: str | None = None) -> bool:
+    """Tell from its start whether a text file is a list of papers, even one that we cannot read."""
+    return (
+        is_known_export(data, encoding)
+        or _is_tab_separated(data, encoding)
+        or is_unknown_export(data, encoding)
+    )
+
+
+def is_known_export(data: bytes, encoding: str | None = None) -> bool:
+    head = data[:_HEAD].removeprefix(codecs.BOM_UTF8)
     # Tags are ASCII, so only UTF-16 needs decoding.
-    is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in head[:100]
-    text = decode(head, encoding) if is_wide else head.replace(b"\xc2\xa0", b" ").decode("latin-1")
-    if _find_format(text):
-        return True
+    text = decode(head, encoding) if _is_wide(head) else head.replace(b"\xc2\xa0", b" ").decode("latin-1")
+    return _is_bibtex(text) or _find_format(text) is not None
+
+
+def _is_wide(head: bytes) -> bool:
+    return head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in head[:100]
+
+
+def _is_bibtex(head: str) -> bool:
+    return "@" in head and _BIBTEX.match(head.replace("\r", "\n")) is not None
+
+
+def _is_tab_separated(data: bytes, encoding: str | None) -> bool:
+    head = data[:_HEAD].removeprefix(codecs.BOM_UTF8)
+    is_wide = _is_wide(head)
+    text = decode(head, encoding) if is_wide else head.decode("latin-1")
     if "\t" not in text.lstrip().partition("\n")[0].strip():
         return False
     whole_lines = text if is_wide else decode(head.rpartition(b"\n")[0] or head, encoding)
@@ -139,26 +63,32 @@ def is_export(head: bytes, encoding: str | None = None) -> bool:
     return len(fields) > 1 and not fields.keys().isdisjoint(TEXT_FIELDS)
 
 
-def parse_export(text: str) -> list[dict[str, str]]:
-    """Each record's title, abstract, keywords and year; no records if `text` is in no tagged format."""
+def parse_export(text: str, suffix: str = "") -> list[dict[str, str]]:
+    """Each record's fields; no records if `text` is in no format that we know."""
     text = text.replace("\ufeff", "").replace("\xa0", " ")
     form = _find_format(text[:_HEAD])
-    return [_fields(record, form) for record in _records(text, form)] if form else []
+    if form:
+        return [_fields(record, form) for record in _records(text, form)]
+    if suffix in BIBTEX_SUFFIXES or _is_bibtex(text[:_HEAD]):
+        from textfs_cli.ingest.tables.bibtex import parse_bibtex
+
+        return parse_bibtex(re.sub(r"\r+\n?", "\n", text))
+    return []
 
 
-def _find_format(head: str) -> _Format | None:
+def _find_format(head: str) -> ExportFormat | None:
     """The format whose opening line is near the top, with another of its tagged lines right below."""
     lines = head.lstrip().split("\n" if "\n" in head else "\r", _OPENING_WITHIN_LINES)
     for number, line in enumerate(lines[:_OPENING_WITHIN_LINES]):
         if opening := _OPENING.match(line.lstrip()):
-            form = list(_FORMATS.values())[(opening.lastindex or 1) - 1]
+            form = list(FORMATS.values())[(opening.lastindex or 1) - 1]
             following = next((line.strip() for line in lines[number + 1 :] if line.strip()), "")
             if re.match(f"{form.tagged_line}|{form.opening}", following):
                 return form
     return None
 
 
-def _records(text: str, form: _Format) -> Iterator[_TaggedValues]:
+def _records(text: str, form: ExportFormat) -> Iterator[_TaggedValues]:
     """Each record's values by tag, each value as its lines: an untagged line continues the one above."""
     opening, tagged_line = re.compile(form.opening), re.compile(form.tagged_line)
     first_tag = None
@@ -168,7 +98,10 @@ def _records(text: str, form: _Format) -> Iterator[_TaggedValues]:
         line = line.rstrip() if form.indents_to_continue else line.strip()
         tagged = tagged_line.match(line)
         if not tagged or not (first_tag or opening.match(line)):
-            value.append(line.strip())
+            if form.wraps and value:
+                value[-1] += f" {line.strip()}"
+            elif not _LINK_LINE.fullmatch(line):
+                value.append(line.strip())
             continue
         tag = tagged[1]
         first_tag = first_tag or tag
@@ -183,18 +116,25 @@ def _records(text: str, form: _Format) -> Iterator[_TaggedValues]:
         yield record
 
 
-def _fields(record: _TaggedValues, form: _Format) -> dict[str, str]:
+def _fields(record: _TaggedValues, form: ExportFormat) -> dict[str, str]:
     def values(field: str) -> list[list[str]]:
         for tag in form.tags[field].split("|"):
             if found := [list(filter(None, lines)) for lines in record.get(tag, []) if any(lines)]:
                 return found
         return [[]]
 
+    # A second title is the first one's translation.
+    title = "\n".join(values("title")[0])
+    keywords = list(map(_keyword_lines, values("keywords")))
+    if form is FORMATS["PubMed"]:
+        # It ends a title with a full stop, puts a translated one in brackets, and stars main keywords.
+        title = title.removesuffix(".")
+        title = title[1:-1] if re.fullmatch(r"\[[^\]]*\]", title) else title
+        keywords = [keyword.lstrip("*") for keyword in keywords]
     return {
-        # A second title is the first one's translation.
-        "title": "\n".join(values("title")[0]),
+        "title": title,
         "abstract": "\n".join(chain(*values("abstract"))),
-        "keywords": "\n".join(map(_keyword_lines, values("keywords"))),
+        "keywords": "\n".join(keywords),
         "year": " ".join(values("year")[0]),
         "authors": "\n".join(chain(*values("authors"))),
         "source": " ".join(values("source")[0]),

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from textfs_cli.core.errors import InputError
+from textfs_cli.ingest.tables.databases import flatten_openalex
 from textfs_cli.ingest.tables.grid import Section
 
 # Numbers stay as written, and a line break typed inside a string is taken as meant.
@@ -45,7 +46,7 @@ def _objects(text: str) -> Iterator[dict[str, Any]]:
         for item in value if isinstance(value, list) else [value]:
             if not isinstance(item, dict):
                 raise InputError(f'line {_line(text, start)}: write each record as an object, {{"text": …}}')
-            yield item
+            yield flatten_openalex(item) if "abstract_inverted_index" in item else item
 
 
 def _records_inside(whole: dict[str, Any]) -> list[Any]:

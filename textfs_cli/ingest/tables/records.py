@@ -8,13 +8,15 @@ from functools import partial
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import log
+from textfs_cli.ingest.boilerplate import without_boilerplate
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.dois import find_doi
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.ingest.tables.cells import clean_cell, parse_authors, parse_keywords, parse_year
 from textfs_cli.ingest.tables.columns import TEXT_FIELDS, candidate_columns, check_chosen, find_columns
-from textfs_cli.ingest.tables.exports import parse_export
+from textfs_cli.ingest.tables.databases import row_reader
+from textfs_cli.ingest.tables.exports import BIBTEX_SUFFIXES, is_known_export, parse_export
 from textfs_cli.ingest.tables.grid import (
     MissingHeaderError,
     Section,
@@ -24,12 +26,13 @@ from textfs_cli.ingest.tables.grid import (
 )
 from textfs_cli.ingest.tables.json_tables import json_sections
 from textfs_cli.ingest.tables.sheets import Row
+from textfs_cli.ingest.tables.unknown_exports import is_unknown_export
 from textfs_cli.text.normalise import unwrap
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 GRID_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
-# A .txt is an export too if `exports.is_export` says so.
-EXPORT_SUFFIXES = (".net", ".enw", ".ris", ".ciw")
+# Any other file is an export too if `exports.is_export` says so.
+EXPORT_SUFFIXES = (".net", ".enw", ".ris", ".ciw", ".nbib", *BIBTEX_SUFFIXES)
 
 _SENTENCES = re.compile(r"。|[a-z]{4}\. [A-Z][a-z]* [a-z]")
 # Catalogues leave the label in, and CNKI marks an abstract taken from a paper's opening with <正>.
@@ -77,7 +80,7 @@ def to_document(record: RawDocument, options: ReadOptions) -> Document:
     """Normalise a record and find the structure of its text. Its own columns win over what that finds."""
     title = unwrap(clean_cell(record.title), options.keep_spaces).replace("\n", " ").strip()
     abstract = _ABSTRACT_LABEL.sub("", clean_cell(record.abstract))
-    abstract = unwrap(abstract, options.keep_spaces).strip()
+    abstract = without_boilerplate(unwrap(abstract, options.keep_spaces).strip())
     keywords = parse_keywords(record.keywords)
     text = clean_cell(record.text)
     if not (title or abstract or keywords or text.strip()):
@@ -90,6 +93,7 @@ def to_document(record: RawDocument, options: ReadOptions) -> Document:
     document.doi = find_doi(record.doi) or document.doi
     document.title = title or document.title
     document.keywords = tuple(dict.fromkeys((*keywords, *document.keywords)))
+    document.abstract = without_boilerplate(document.abstract)
     if abstract:
         if document.abstract not in abstract:
             document.body = f"{document.abstract}\n{document.body}".strip()
@@ -104,16 +108,23 @@ def _header_score(row: Row, chosen: Mapping[str, str]) -> int:
 
 def _export_records(data: bytes, suffix: str, options: ReadOptions) -> list[dict[str, str]]:
     is_table = suffix.lower() in JSON_SUFFIXES + GRID_SUFFIXES
-    return [] if is_table else parse_export(decode(data, options.encoding))
+    if is_table and not is_known_export(data, options.encoding):
+        return []
+    return parse_export(decode(data, options.encoding), suffix.lower())
+
+
+def _is_unknown_list(data: bytes, suffix: str, options: ReadOptions) -> bool:
+    return suffix.lower() not in JSON_SUFFIXES + GRID_SUFFIXES and is_unknown_export(data, options.encoding)
 
 
 def _read_fields(data: bytes, suffix: str, options: ReadOptions) -> Iterable[dict[str, str]]:
     score = partial(_header_score, chosen=options.columns)
     if records := _export_records(data, suffix, options):
         return records
-    if suffix.lower() in EXPORT_SUFFIXES:
+    if suffix.lower() in EXPORT_SUFFIXES or _is_unknown_list(data, suffix, options):
         raise InputError(
-            "not a RefWorks, NoteExpress, EndNote or RIS export; export it again as one of those"
+            "not an export in a known format; export it again as RefWorks, NoteExpress, EndNote, RIS, "
+            "PubMed, BibTeX or CSV"
         )
     try:
         if suffix.lower() in JSON_SUFFIXES:
@@ -146,6 +157,4 @@ def _warn_of_unread_text(section: Section, chosen: Mapping[str, str]) -> None:
 
 def _by_field(sections: Iterable[Section], chosen: Mapping[str, str]) -> Iterator[dict[str, str]]:
     for header, rows in sections:
-        columns = find_columns(header, chosen).items()
-        for row in rows:
-            yield {field: row[index] for field, index in columns}
+        yield from map(row_reader(header, find_columns(header, chosen), chosen), rows)
