@@ -19,6 +19,8 @@ WRITTEN = "Shade slows the growth of tea."
         " Crown Copyright © 2011 Published by Tea Press Inc.",
         " Copyright 1999 Tea Press",
         " Published by Elsevier Ltd.",
+        "& COPY; 2023 Tea Press Ltd.",
+        " (c) 2004 tea press ltd. all rights reserved.",
         " Published 2014. This article is a U.S. Government work and is in the public domain in the USA.",
         " This article is protected by copyright. All rights reserved.",
         " (PsycInfo Database Record (c) 2020 APA, all rights reserved).",

@@ -109,6 +109,7 @@ def test_an_unknown_export_is_refused(record):
         "标题：茶\n作者：某某\n摘要：研究遮荫。\nTitle: Tea\nAuthor: Li\nAbstract: On shade.\n",
         "# Tea\n\n```\n@book{a,\n title = {Tea}}\n```\n",
         "1. Introduction\nTea grows in shade.\n",
+        "<HTML>\n" + "<H2>Tea\n<UL>\n<LI>Shade\n" * 5,
     ],
 )
 def test_a_paper_with_tags_is_no_export(text):

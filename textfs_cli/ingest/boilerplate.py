@@ -19,7 +19,10 @@ _AT_SENTENCE_START = (
     r"(?:Copyright:? ?)?[©ⓒ]",
     rf"(?:Crown )?(?:Copyright:?|\([cC]\)) ?(?:{_YEAR}(?=[,.]| ?[A-Z]| by | the [Aa]uthor|$)|The Author)",
     rf"Published {_YEAR}(?=\. This article)",
-    r"All [Rr]ights [Rr]eserved",
+    r"All [Rr]ights [Rr]eserved(?! [a-z])",
+    # Web of Science garbles the sign: "& COPY; 2020 Elsevier", "? 2020 Elsevier".
+    rf"(?:CO|[?@]|\([cC]\)& nbsp;|Copyright \(R\))? ?{_YEAR},? (?:{_PUBLISHERS})\b",
+    rf"& ?COPY; ?{_YEAR}",
     r"Licensee (?=[A-Z])",
     r"This is an [Oo]pen[ -][Aa]ccess (?:article|paper)",
     r"This article is (?:protected by copyright|a U\.?S\.? Gov)",
@@ -29,27 +32,16 @@ _AT_SENTENCE_START = (
 )
 _NOTICE = re.compile(f"{'|'.join(_ANYWHERE)}|{_SENTENCE_START}(?:{'|'.join(_AT_SENTENCE_START)})")
 # Every notice holds one of these, and looking for them costs far less than the pattern.
-_CUES = [
-    "©",
-    "ⓒ",
-    "(c)",
-    "(C)",
-    "opyright",
-    "Published ",
-    "eserved",
-    "icense",
-    "ccess article",
-    "ccess paper",
-    " Gov",
-    "distributed under",
-    "hard copies",
-    "版权所有",
-]
+_CUES = (
+    *("©", "ⓒ", "(c)", "(C)", "COPY;", "opyright", "Published ", "Elsevier", "eserved", "icense", "版权所有"),
+    *("ccess article", "ccess paper", "S. Gov", "S Gov", "distributed under", "hard copies"),
+)
 
 _SENTENCE = re.compile(r".*?(?:\.(?=\s|[A-Z][a-z]+ [a-z])|[。\n]|$)\s*")
 _LEGAL_WORDS = re.compile(
-    r"rights? ?reserved|\blicen[cs]ee\b|(?:exclusive|under(?: \S+){0,9}|sous) licen[cs]e|creative ?commons"
-    r"|\bCC[ -]BY|open[ -]access (?:article|paper)|on behalf of (?-i:(?:the )?[A-Z])|peer[ -]review under"
+    r"rights? ?reserved(?! [a-z])|\blicen[cs]ee\b|(?:exclusive|under(?: \S+){0,9}|sous) licen[cs]e"
+    r"|creative ?commons|\bCC[ -]BY|open[ -]access (?:article|paper)|on behalf of (?-i:(?:the )?[A-Z])"
+    r"|peer[ -]review under|under (?:the )?responsibility of|cet article est publi"
     r"|^(?:published|publi[eé]|publishing services|production and hosting) (?:by|par)|for permissions"
     r"|protected by copyright|government work and|(?:distribution|use),? (?:and|or) reproduction"
     r"|commercial (?:re-?)?use is|no commercial re|rights and permissions|droits r[eé]serv"
@@ -61,12 +53,12 @@ _LEGAL_WORDS = re.compile(
 # A word of prose: neither a name, nor one of the small words that stand between names.
 _PROSE_WORD = re.compile(
     r"(?<![\w./@'-])(?!(?:the|and|for|part|authors?|employer|their|its|of|by|et|al|in|on|to|de[lrs]?|la|di"
-    r"|van|von|und|fur|delle|https?|www)\b)[a-z]{2,}\b|[一-鿿]{8}"
+    r"|van|von|und|fur|delle|https?|www)\b)[a-z]{2,}\b|[一-鿿]{2,12}"
 )
 # Scopus can run a notice into the first sentence: "© 2020 Some Press LtdWe study".
 _RUN_IN_NOTICE = re.compile(
-    rf"© ?{_YEAR},?(?: [A-Z&][\w&.]*){{0,6}}? "
-    r"(?:Ltd|Inc|LLC|IEEE|GmbH|Authors?|Author\(s\))\.? ?"
+    rf"(?:©|\([cC]\)) ?{_YEAR},?(?: [A-Z&][\w&.]*){{0,6}}? "
+    r"(?:Ltd|Inc|Society(?! (?:of|for))|LLC|IEEE|GmbH|Authors?|Author\(s\))\.? ?"
 )
 
 # Notes that end an abstract, such as "图2。表1。参考文献15。"
@@ -77,6 +69,7 @@ _CLOSING_NOTE = re.compile(
     r"|\[(?:GRAPHICS?|Figure not available[^\]]*|ABSTRACT FROM [A-Z]+|PUBLICATION ABSTRACT)\]"
     r"|\(ABSTRACT TRUNCATED[A-Z\d ]*\)|Graphic(?:al)? [Aa]bstract:?|Communicated by [A-Z][^\n]{3,40}"
     r"|Supplement(?:ary|al) (?:materials?|data) (?:for|accompanying) this \w+ [a-z ]+ online"
+    r"|(?:(?:crown )?copyright )?(?:\( ?c ?\)|published by) [^\n]{1,100}all rights reserved"
     r"|This article has supplementary materials? online"
     r"|This article is part of a Special Issue entitled[^\n]*"
     r"|(?:[A-Z][A-Za-z& ]+ \(\d{4}\),? [\d(), -]+\. )?(?:doi|DOI): ?10\.\d{4,}/\S+"
@@ -91,6 +84,7 @@ _CLOSING_CUES = (
     "Graphic",
     "Communicated",
     "upplement",
+    "reserved",
     "Special Issue",
     "10.",
 )

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
-from textfs_cli.core.document import FIELDS
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.ingest.tables.grid import describe_columns
 
@@ -91,7 +90,7 @@ def candidate_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[
 
 
 def find_columns(
-    header: Sequence[str], chosen: Mapping[str, str], fields: Collection[str] = FIELDS
+    header: Sequence[str], chosen: Mapping[str, str], fields: Collection[str] = tuple(_NAMES)
 ) -> dict[str, int]:
     """The column of each of `fields` that the table has.
 
@@ -116,7 +115,7 @@ def check_chosen(chosen: Mapping[str, str], header: Sequence[str]) -> None:
     """Refuse a `--column` that names no field, or no column of `header`."""
     found = candidate_columns(header, chosen)
     for field, name in chosen.items():
-        if field not in FIELDS:
-            raise OptionError(f"unknown field {field!r} in --column; choose from {', '.join(FIELDS)}")
+        if field not in _NAMES:
+            raise OptionError(f"unknown field {field!r} in --column; choose from {', '.join(_NAMES)}")
         if field not in found:
             raise InputError(f"no column for --column {field}={name}; {describe_columns(header)}")

@@ -9,17 +9,18 @@ from textfs_cli.ingest.tables.columns import candidate_columns
 
 _HEAD = 32_768  # bytes; enough for a few long records
 _TOP = 1024
-# "TI  - ", "TI ", "%T ", "Title: ", "【标题】", "{Title}" and "<title>".
+# "TI  - ", "TI ", "%T ", "Title: ", "【标题】" and "{Title}".
 _TAG = re.compile(
-    r"[%.][A-Z](?= |$)|[A-Z][A-Z\d]{1,3}(?=[ \t-])|[【\[{<][^\d/】\]}>][^】\]}>]{0,24}[】\]}>]"
+    r"[%.][A-Z](?= |$)|[A-Z][A-Z\d]{1,3}(?=[ \t-])|[【\[{][^\d】\]}][^】\]}]{0,24}[】\]}]"
     r"|[^\W\d][\w ()/-]{0,24}(?=[:：=\t])"
 )
 # The same before decoding, roughly. The escapes are ： and 】 in UTF-8, GBK and Big5.
 _TAG_BYTES = re.compile(
     rb"^(?:[%.][A-Z]\b|[A-Z][A-Z\d]{1,3}[ -]"
-    rb"|[^\r\n]{1,30}?(?:[:=\t\]}>]|\xef\xbc\x9a|\xe3\x80\x91|\xa3\xba|\xa1[\xbfGj]))",
+    rb"|[^\r\n]{1,30}?(?:[:=\t\]}]|\xef\xbc\x9a|\xe3\x80\x91|\xa3\xba|\xa1[\xbfGj]))",
     re.MULTILINE,
 )
+_WEB_PAGE = re.compile(rb"<(?:html|head|body|title|meta|h1|a href|!doctype)\b", re.IGNORECASE)
 _CODE = re.compile(r"[%.][A-Z]|\W?[A-Z][A-Z\d]{1,3}\W?")
 # PubMed's "Abstract" format, and CNKI's citations with abstracts: numbered, with a line that each one has.
 _NUMBERED_LISTS = {
@@ -39,7 +40,7 @@ def is_unknown_export(data: bytes, encoding: str | None = None) -> bool:
     if b"\n" not in head:
         head = head.replace(b"\r", b"\n")
     in_each_item = _NUMBERED_LISTS.get(head[:3])
-    if not (in_each_item or _repeats_tags(head)):
+    if _WEB_PAGE.search(head, 0, _TOP) or not (in_each_item or _repeats_tags(head)):
         return False
     text = decode(head.rpartition(b"\n")[0] if len(data) > _HEAD else head, encoding)
     return bool(in_each_item and len(in_each_item.findall(text)) > 1) or _has_records(text)
