@@ -3,12 +3,14 @@
 import atexit
 import gc
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
 import click
 
 from textfs_cli import __version__
+from textfs_cli.cli.process import expand_wildcards, prepare_streams, stopping_cleanly
 from textfs_cli.core import YOUNG_OBJECTS
 from textfs_cli.core.errors import InputError, OptionError
 
@@ -52,14 +54,18 @@ class Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
-    def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Windows would otherwise write a pipe or a redirection in the locale's code page.
-        for stream in (sys.stdout, sys.stderr):
-            if hasattr(stream, "reconfigure"):
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    def main(self, args: Sequence[str] | None = None, *others: Any, **settings: Any) -> Any:
+        prepare_streams()
         gc.set_threshold(YOUNG_OBJECTS)
         atexit.register(gc.freeze)  # spares the interpreter a last pass over everything
-        return super().main(*args, **kwargs)
+        if args is None and sys.platform == "win32":
+            args = expand_wildcards(sys.argv[1:])
+        with stopping_cleanly():
+            try:
+                return super().main(args, *others, **settings)
+            except OSError as error:  # from --help or --version, which run before `invoke`
+                sys.stdout = None  # or Python would try the same bytes again as it exits
+                sys.exit(f"Error: cannot write standard output: {error.strerror}")
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

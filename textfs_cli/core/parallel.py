@@ -2,6 +2,7 @@
 
 import faulthandler
 import gc
+import logging
 import os
 import signal
 import sys
@@ -9,14 +10,17 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from textfs_cli.core import YOUNG_OBJECTS
+from textfs_cli.core import STOP_SIGNALS, YOUNG_OBJECTS
 from textfs_cli.core.errors import InputError, OptionError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -113,7 +117,20 @@ def _in_order(
         yield result
 
 
-def _start_worker() -> None:
+def _end_with_parent(lifeline: "Connection") -> None:
+    """Nothing is ever sent: the pipe closes when the parent dies, even by SIGKILL."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(1)
+
+
+def _start_worker(lifeline: "Connection", parents_end: "Connection") -> None:
+    parents_end.close()
+    threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
+    for number in STOP_SIGNALS:  # a forked worker would clean up as if it were the parent
+        if callable(signal.getsignal(number)):
+            signal.signal(number, signal.SIG_DFL)
+
     import numpy  # noqa: F401 (the limit below reaches only loaded libraries)
     from threadpoolctl import threadpool_limits
 
@@ -137,7 +154,7 @@ def _ignoring_ctrl_c() -> Iterator[None]:
 
 @contextmanager
 def _processes(count: int) -> Iterator[_Pool]:
-    from multiprocessing import get_context
+    from multiprocessing import Pipe, get_context
 
     from loky import ProcessPoolExecutor
 
@@ -145,13 +162,16 @@ def _processes(count: int) -> Iterator[_Pool]:
     context = get_context("fork") if sys.platform == "linux" and threading.active_count() == 1 else None
     # With psutil installed, loky replaces a worker that has grown, and calls that a leak.
     warnings.filterwarnings("ignore", "A worker was restarted")
-    executor: Executor = ProcessPoolExecutor(count, context=context, initializer=_start_worker)
+    ends = Pipe(duplex=False)
+    executor: Executor = ProcessPoolExecutor(count, context=context, initializer=_start_worker, initargs=ends)
     try:
         with _ignoring_ctrl_c():
             executor.submit(int)  # starts the workers
         yield _Pool(executor.submit, count, BrokenExecutor)
     finally:
         executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
+        for end in ends:
+            end.close()
 
 
 @contextmanager
@@ -166,7 +186,7 @@ def _cluster(address: str) -> Iterator[_Pool]:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address}; start one or check the address") from error
-    with client:
+    with _losing_scheduler(address, client):
         try:
             client.wait_for_workers(1, timeout=30)
         except TimeoutError as error:
@@ -177,6 +197,22 @@ def _cluster(address: str) -> Iterator[_Pool]:
             return client.submit(lambda: function(item), pure=False)
 
         yield _Pool(submit, sum(client.nthreads().values()), KilledWorker)
+
+
+@contextmanager
+def _losing_scheduler(address: str, client: Any) -> Iterator[None]:
+    """Close the client after the block, and report a scheduler's death in one line."""
+    logger = logging.getLogger("distributed.client")
+    with ExitStack() as stack:
+        stack.callback(logger.setLevel, logger.level)
+        logger.setLevel(logging.CRITICAL)  # it logs a traceback for each broken connection
+        stack.enter_context(client)
+        try:
+            yield
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise InputError(f"lost the Dask scheduler at {address}; start it and run again") from error
 
 
 @contextmanager

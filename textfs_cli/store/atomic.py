@@ -1,6 +1,5 @@
 """The one way out: outputs that appear whole and together, or not at all."""
 
-import errno
 import io
 import logging
 import os
@@ -130,8 +129,6 @@ def _send(data: memoryview, path: Path) -> None:
     with explained("standard output" if path == STDOUT else path), ExitStack() as stack:
         if path != STDOUT:
             stream: BinaryIO = stack.enter_context(path.open("ab", buffering=0))
-        elif sys.stdout is None:
-            raise OSError(errno.EBADF, "it is closed")
         else:
             sys.stdout.flush()
             # Past the buffer, where bytes that cannot be written would fail again as Python exits.

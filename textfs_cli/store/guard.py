@@ -1,5 +1,6 @@
 """What the running command reads, and so must not write."""
 
+import errno
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,13 @@ from pathlib import Path
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.store.own_outputs import Standing, sidecar, standing
 
+_IN_A_FILE = "a part of that path is a file"
+_CAUSES: dict[int | None, str] = {
+    errno.EEXIST: _IN_A_FILE,
+    errno.ENOTDIR: _IN_A_FILE,
+    errno.EBADF: "it is closed",
+}
+
 
 @contextmanager
 def explained(path: Path | str) -> Iterator[None]:
@@ -19,8 +27,7 @@ def explained(path: Path | str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        in_file = isinstance(error, FileExistsError | NotADirectoryError)
-        cause = "a part of that path is a file" if in_file else error.strerror
+        cause = _CAUSES.get(error.errno, error.strerror)
         # Windows denies access to a file that Excel has open.
         close = "close it if it is open, or " if isinstance(error, PermissionError) else ""
         raise InputError(f"cannot write {path}: {cause}; {close}choose another output") from error
@@ -100,7 +107,7 @@ def _require_writable(path: Path) -> None:
     if path.is_dir():
         raise InputError(f"cannot write {path}: it is a folder; name a file")
     if any(above.is_file() for above in path.parents):
-        raise NotADirectoryError
+        raise OSError(errno.ENOTDIR, _IN_A_FILE)
     with suppress(FileNotFoundError):
         path.stat()  # fails for a link to itself
         if sys.platform == "win32":
