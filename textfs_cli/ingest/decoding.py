@@ -23,3 +23,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     name = encoding or chardetng_py.detect(data, allow_utf8=True, tld=b"cn")
     text: str = webencodings.decode(data, _named(name))[0]
     return text
+
+
+# For a look at a file's first bytes, which must not be refused as garbage.
+decode_unchecked = decode

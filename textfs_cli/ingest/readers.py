@@ -62,7 +62,7 @@ def read_bytes(source: Source) -> bytes:
 
 
 def holds_records(data: bytes, suffix: str, options: ReadOptions) -> bool:
-    return suffix in TABLE_SUFFIXES or (suffix == ".txt" and is_export(data[:2048], options.encoding))
+    return suffix in TABLE_SUFFIXES or (suffix not in (".pdf", ".docx") and is_export(data, options.encoding))
 
 
 def read_document(data: bytes, suffix: str, options: ReadOptions) -> Document:
