@@ -52,9 +52,14 @@ def parse_bibtex(text: str) -> list[dict[str, str]]:
                 raise InputError(f"line {line}: not a valid BibTeX entry; check its braces and commas")
             read = read.ignore_error_block
         if isinstance(read, Entry):
-            values = {field.key.lower(): field.value for field in read.fields}
+            values = {_field_name(field.key): field.value for field in read.fields}
             records.append(_fields({key: _expand(value, strings) for key, value in values.items()}))
     return records
+
+
+def _field_name(key: str) -> str:
+    """The parser counts all that follows the last field, such as a comment, into the next one's name."""
+    return key.rpartition("\n")[2].strip().lower()
 
 
 def _expand(value: str, strings: Mapping[str, str]) -> str:

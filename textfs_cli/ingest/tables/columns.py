@@ -54,9 +54,9 @@ _RANKED_NAMES = _ranked_names()
 
 
 @lru_cache(maxsize=4096)
-def _key(name: str) -> str:
+def header_key(name: str) -> str:
     """
-    >>> _key("Author  Keywords:"), _key("摘　要"), _key("Title-题名")
+    >>> header_key("Author  Keywords:"), header_key("摘　要"), header_key("Title-题名")
     ('authorkeywords', '摘要', 'title题名')
     """
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
@@ -71,7 +71,7 @@ def _meaning(key: str) -> tuple[str, int] | None:
 
 def candidate_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
     """For each field that `header` has, the columns with the best claim to it. `chosen` overrides names."""
-    keys = [_key(name) if len(name) <= _LONGEST_NAME else "" for name in header]
+    keys = [header_key(name) if len(name) <= _LONGEST_NAME else "" for name in header]
     ignored = {"id"} if {"ti", "ab"} <= set(keys) else _WEB_OF_SCIENCE_TAGS
     if "publicationyear" not in keys and "doi" not in keys:  # outside OpenAlex, it is a person's
         ignored = ignored | {"displayname"}
@@ -80,7 +80,7 @@ def candidate_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[
         named = [
             (field, int(name != wanted))
             for field, wanted in chosen.items()
-            if name == wanted or (key and key == _key(wanted))
+            if name == wanted or (key and key == header_key(wanted))
         ]
         if not named and key not in ignored and (meaning := _meaning(key)) and meaning[0] not in chosen:
             named = [meaning]

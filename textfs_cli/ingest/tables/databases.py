@@ -4,22 +4,24 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from textfs_cli.ingest.tables.columns import header_key
 from textfs_cli.ingest.tables.sheets import Row
 
 # Springer runs names together: "Ann LeeProf. Dr. Bo McKay".
 _BETWEEN_GLUED_NAMES = re.compile(r"(?<=[a-zà-öø-ÿ])(?<!Mc)(?<!\bMac)(?<!\b(?:D[aeiu]|L[ae]))(?=[A-ZÀ-ÖØ-Þ])")
 _DEGREES = re.compile(r"\b(?:Prof|Dr|Assoc|Assist)\. ?")
-_EARLY_ACCESS = ("EA", "Early Access Date")
-_COCHRANE_IDS = ("CENTRAL ID", "Cochrane Review ID")
+_EARLY_ACCESS = ("ea", "earlyaccessdate")
+_COCHRANE_IDS = ("centralid", "cochranereviewid")
 
 
 def row_reader(
     header: Sequence[str], columns: Mapping[str, int], chosen: Mapping[str, str]
 ) -> Callable[[Row], dict[str, str]]:
     """A function from a row under `header` to its fields. Index terms are read only if `chosen`."""
-    early_access = next((header.index(name) for name in _EARLY_ACCESS if name in header), None)
-    is_springer = "Item Title" in header and "authors" in columns
-    is_cochrane = any(name in header for name in _COCHRANE_IDS)
+    keys = list(map(header_key, header))
+    early_access = next((keys.index(name) for name in _EARLY_ACCESS if name in keys), None)
+    is_springer = "itemtitle" in keys and "authors" in columns
+    is_cochrane = any(name in keys for name in _COCHRANE_IDS)
 
     def read(row: Row) -> dict[str, str]:
         fields = {field: row[index] for field, index in columns.items()}
