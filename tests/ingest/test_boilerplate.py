@@ -86,6 +86,7 @@ def test_subscripts_are_joined(exported, meant):
     [
         "max_len layer_2 UTF_8 ISO_9001 OAI_DC x86_64 __init__(self)",
         "3~5 -5~-3 -5~(-3) 1h~2h 1 h~2 h 5a~5e A~D",
+        "imaging~(MRI) in Table~(3) and Figure~2",
     ],
 )
 def test_names_and_ranges_are_no_subscripts(text):

@@ -147,7 +147,7 @@ def test_a_corpus_is_told_from_other_tables(text, expected):
             "doc,label,status,note,year,title,author_keywords,abstract\n007,农业,ok,,,'-小麦,a;b,",
             {"label": "农业", "year": "", "title": "-小麦", "keywords": "a;b", "abstract": ""},
         ),
-        ("doc,label,cluster\n007,农业,3", {"label": "3"}),
+        ("doc,label,cluster\n007,小麦,3", {"label": "3"}),
         ("分类表\n序号;文件名;类别\n1;007;农业\n2;007;农业", {"label": "农业"}),
         ("id,doc,title\n1,007,小麦", {"title": "小麦"}),
     ],

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.decoding import decode_unchecked
 from textfs_cli.ingest.tables.columns import TEXT_FIELDS, candidate_columns
 from textfs_cli.ingest.tables.export_formats import FORMATS, ExportFormat
 from textfs_cli.ingest.tables.unknown_exports import is_unknown_export
@@ -40,7 +40,11 @@ def is_export(data: bytes, encoding: str | None = None) -> bool:
 def is_known_export(data: bytes, encoding: str | None = None) -> bool:
     head = data[:_HEAD].removeprefix(codecs.BOM_UTF8)
     # Tags are ASCII, so only UTF-16 needs decoding.
-    text = decode(head, encoding) if _is_wide(head) else head.replace(b"\xc2\xa0", b" ").decode("latin-1")
+    text = (
+        decode_unchecked(head, encoding)
+        if _is_wide(head)
+        else head.replace(b"\xc2\xa0", b" ").decode("latin-1")
+    )
     return _is_bibtex(text) or _find_format(text) is not None
 
 
@@ -55,10 +59,10 @@ def _is_bibtex(head: str) -> bool:
 def _is_tab_separated(data: bytes, encoding: str | None) -> bool:
     head = data[:_HEAD].removeprefix(codecs.BOM_UTF8)
     is_wide = _is_wide(head)
-    text = decode(head, encoding) if is_wide else head.decode("latin-1")
+    text = decode_unchecked(head, encoding) if is_wide else head.decode("latin-1")
     if "\t" not in text.lstrip().partition("\n")[0].strip():
         return False
-    whole_lines = text if is_wide else decode(head.rpartition(b"\n")[0] or head, encoding)
+    whole_lines = text if is_wide else decode_unchecked(head.rpartition(b"\n")[0] or head, encoding)
     fields = candidate_columns(re.split(r"[\r\n]", whole_lines.lstrip())[0].split("\t"), {})
     return len(fields) > 1 and not fields.keys().isdisjoint(TEXT_FIELDS)
 

@@ -25,7 +25,7 @@ from textfs_cli.ingest.tables.grid import (
     read_sections,
 )
 from textfs_cli.ingest.tables.json_tables import json_sections
-from textfs_cli.ingest.tables.sheets import Row
+from textfs_cli.ingest.tables.sheets import Row, is_workbook
 from textfs_cli.ingest.tables.unknown_exports import is_unknown_export
 from textfs_cli.text.normalise import unwrap
 
@@ -108,7 +108,7 @@ def _header_score(row: Row, chosen: Mapping[str, str]) -> int:
 
 def _export_records(data: bytes, suffix: str, options: ReadOptions) -> list[dict[str, str]]:
     is_table = suffix.lower() in JSON_SUFFIXES + GRID_SUFFIXES
-    if is_table and not is_known_export(data, options.encoding):
+    if is_workbook(data) or (is_table and not is_known_export(data, options.encoding)):
         return []
     return parse_export(decode(data, options.encoding), suffix.lower())
 

@@ -16,12 +16,12 @@ _FORMULA = re.compile(
 _BRACKETED_SUBSCRIPT = re.compile(r"(?<=[A-Za-zα-ωΑ-Ω\d)])_\(([\w.,+/ -]{1,12})\)")
 _SUPERSCRIPT = re.compile(
     r"~\((\d?[+-]|\[[\d,-]+\]|st|nd|rd|th)\)"  # Ca~(2+), 21~(st), and a citation's ~([3])
-    r"|(?<=[A-Za-zα-ω])~\(([A-Za-z\d.+/-]{1,8})\)"  # kg~(-1), but not the range -5~(-3)
+    r"|(?<=[A-Za-zα-ω])(?<![a-z]{4})~\(([\d.+/-]{1,8})\)"  # kg~(-1), but not -5~(-3) or LaTeX's Table~(3)
     r"|(?<![\d)])~\((\d{1,3}m?)\)(?=[A-Z])"  # ~(60)Co
     r"|(?<=[A-Za-z\d)])~([+-])(?![\d.+])"  # Na~+, but not the range -5~-3
 )
 # hm~2 and χ~2, but not the ranges 1h~2h and 1 h~2 h.
-_POWER = re.compile(r"(?<![A-Za-zχ])([A-Za-zχ]++)~([23])(?![\dA-Za-z]|\.\d| \1\b)")
+_POWER = re.compile(r"(?<![A-Za-zχ])([A-Za-zχ]{1,3})~([23])(?![\dA-Za-z]|\.\d| \1\b)")
 
 
 def join_subscripts(text: str) -> str:

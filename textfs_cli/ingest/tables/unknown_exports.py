@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.decoding import decode_unchecked
 from textfs_cli.ingest.tables.columns import candidate_columns
 
 _HEAD = 32_768  # bytes; enough for a few long records
@@ -35,14 +35,14 @@ def is_unknown_export(data: bytes, encoding: str | None = None) -> bool:
     """Whether a file is mostly tagged lines, whose tags come round again as those of records do."""
     head = data[:_HEAD]
     if b"\0" in head[:100]:  # UTF-16
-        head, encoding = decode(head, encoding).encode(), "utf-8"
+        head, encoding = decode_unchecked(head, encoding).encode(), "utf-8"
     head = head.removeprefix(b"\xef\xbb\xbf").lstrip()
     if b"\n" not in head:
         head = head.replace(b"\r", b"\n")
     in_each_item = _NUMBERED_LISTS.get(head[:3])
     if _WEB_PAGE.search(head, 0, _TOP) or not (in_each_item or _repeats_tags(head)):
         return False
-    text = decode(head.rpartition(b"\n")[0] if len(data) > _HEAD else head, encoding)
+    text = decode_unchecked(head.rpartition(b"\n")[0] if len(data) > _HEAD else head, encoding)
     return bool(in_each_item and len(in_each_item.findall(text)) > 1) or _has_records(text)
 
 
