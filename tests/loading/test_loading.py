@@ -79,13 +79,6 @@ def test_repeated_ids_lose_no_row(lines):
     assert [line[0] for line in lines("t.csv")] == ["007", "007#2", "007#3"]
 
 
-def test_copies_are_kept_with_a_note(catalogue):
-    write_files("c", {"x/a.txt": "小麦产量", "y/b.txt": "小麦产量", "y/c.txt": "小麦产量\r\n".encode("gbk")})
-    assert [(row["label"], row["note"]) for row in catalogue("c").values()] == [
-        *(("x", ""), ("y", "copy of x/a.txt"), ("y", "copy of x/a.txt"))
-    ]
-
-
 def test_an_unreadable_document_is_named_with_its_remedy(textfs):
     write_files("c", {"a.txt": "小麦", "b.caj": "CAJ", "c.doc": "old"})
     stderr = textfs("segment", "c", "-o", "-").stderr

@@ -71,7 +71,7 @@ def test_writes_every_file_with_its_columns(textfs):
     headers = {path.name: ",".join(read_rows(path)[0]) for path in Path("out").glob("*.csv")}
     assert headers == {
         "keywords.csv": "doc,label,rank,term,score,layer",
-        "documents.csv": "doc,label,status,note,year,title,author_keywords,abstract",
+        "documents.csv": "doc,label,status,note,year,title,author_keywords,abstract,key,authors,source,doi,duplicate_of",
         "features.csv": "rank,term,score,layer,label",
         "terms.csv": "term,label,year,documents,by_authors",
         "cooccurrence.csv": "source,target,weight",
@@ -291,8 +291,7 @@ def test_the_input_is_never_overwritten(textfs):
     assert Path("out/documents.csv").read_bytes() == Path("before.csv").read_bytes()
 
 
-@pytest.mark.parametrize("options", [[], ["--metadata", "out/documents.csv"]])
-def test_edits_to_documents_csv_survive_the_next_run(textfs, options):
+def test_edits_to_documents_csv_survive_the_next_run(textfs):
     write_files("c", {"a.txt": "小麦产量"})
     textfs("extract", "c", "-o", "out")
     write_files("c", {"b.txt": "水稻灌溉"})
@@ -303,7 +302,7 @@ def test_edits_to_documents_csv_survive_the_next_run(textfs, options):
     for label in ("农业", "作物"):
         edits.append(f"doc,label,备注\r\na.txt,{label},已读\r\n".encode("gbk"))
         table.write_bytes(edits[-1])
-        assert "documents.edited-" in textfs("extract", "c", "-o", "out", *options).stderr
+        assert "documents.edited-" in textfs("extract", "c", "-o", "out").stderr
     textfs("extract", "c", "-o", "out")
     assert [path.read_bytes() for path in sorted(Path("out").glob("*edited*"))] == edits
 

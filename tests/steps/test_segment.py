@@ -106,7 +106,7 @@ def test_a_damaged_foreign_or_newer_parquet_is_refused_by_name(textfs, tmp_path)
     textfs("segment", SAMPLE, "-o", "c.parquet")
     whole = (tmp_path / "c.parquet").read_bytes()
     table = pq.read_table("c.parquet")
-    newer = table.schema.metadata[b"textfs"].replace(b'"format": 1', b'"format": 99')
+    newer = table.schema.metadata[b"textfs"].replace(b'"format": 2', b'"format": 99')
     pq.write_table(table.replace_schema_metadata({"textfs": newer}), "newer.parquet")
     pq.write_table(table.replace_schema_metadata(), "foreign.parquet")
     middle = len(whole) // 2

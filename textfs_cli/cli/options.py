@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,7 @@ from typing import Any
 import click
 
 from textfs_cli.core.document import FIELDS
-from textfs_cli.core.tokeniser import SEGMENTER_NAMES
-from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.loading.options import OPTIONS, CorpusOptions, Option
 
 Command = Callable[..., None]
 
@@ -32,35 +30,21 @@ def _columns(context: click.Context, option: click.Parameter, pairs: tuple[str, 
     return columns
 
 
-def _word_lists(name: str, help: str) -> Callable[[Command], Command]:
-    return click.option(name, type=PATH, multiple=True, metavar="FILE", help=help)
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "text": {},
+    "file": {"type": PATH},
+    "files": {"type": PATH, "multiple": True},
+    "columns": {"multiple": True, "callback": _columns},
+    "count": {"type": click.IntRange(1)},
+    "flag": {"is_flag": True},
+}
 
 
-_CORPUS_OPTIONS = [
-    click.option("--encoding", metavar="NAME", help="Encoding of the input files.  [default: detected]"),
-    click.option(
-        "--segmenter", type=click.Choice(SEGMENTER_NAMES), help="How to cut text.  [default: rjieba]"
-    ),
-    _word_lists("--user-dict", "Terms to keep whole, one a line."),
-    _word_lists("--stop-words", "Words to ignore besides the built-in ones, one a line."),
-    _word_lists("--synonyms", "Terms to merge, a group a line, with the preferred one first."),
-    click.option(
-        "--metadata", type=PATH, metavar="FILE", help="A table by doc whose label, title or keywords win."
-    ),
-    click.option(
-        "--column",
-        "columns",
-        multiple=True,
-        metavar="FIELD=HEADER",
-        callback=_columns,
-        help=f"Name a table's column for {', '.join(FIELDS)}.",
-    ),
-    click.option(
-        "--as", "kind", type=click.Choice(["corpus", "baskets", "table", "tokens"]), help="What the file is."
-    ),
-    click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]"),
-    click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
-]
+def _declared(name: str, option: Option) -> Callable[[Command], Command]:
+    takes = option.takes
+    settings = {"type": click.Choice(takes)} if isinstance(takes, tuple) else _SETTINGS[takes]
+    flags = option.flags or (f"--{name.replace('_', '-')}",)
+    return click.option(*flags, name, help=option.help, metavar=option.metavar, **settings)
 
 
 def corpus_options(command: Command) -> Command:
@@ -68,10 +52,10 @@ def corpus_options(command: Command) -> Command:
 
     @wraps(command)
     def with_options(**arguments: Any) -> None:
-        given = {field.name: arguments.pop(field.name) for field in fields(CorpusOptions)}
+        given = {name: arguments.pop(name) for name in OPTIONS}
         command(options=CorpusOptions(**given), **arguments)
 
     decorated: Command = with_options
-    for option in reversed(_CORPUS_OPTIONS):
-        decorated = option(decorated)
+    for name, option in reversed(OPTIONS.items()):
+        decorated = _declared(name, option)(decorated)
     return decorated

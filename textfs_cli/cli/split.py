@@ -4,7 +4,7 @@ import click
 
 from textfs_cli.cli.options import PATH, SEED, corpus_options
 from textfs_cli.loading.options import CorpusOptions
-from textfs_cli.steps.segment import split
+from textfs_cli.steps.split import split
 
 
 @click.command()

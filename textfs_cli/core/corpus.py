@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -18,7 +18,7 @@ CHUNK_TOKENS = 250_000
 
 
 class Entry(NamedTuple):
-    """A document's line in the catalogue. Copies share a `fingerprint`; a skipped document has none."""
+    """A document's line in the catalogue."""
 
     id: str
     label: str = ""
@@ -26,12 +26,52 @@ class Entry(NamedTuple):
     title: str = ""
     keywords: tuple[str, ...] = ()
     abstract: str = ""
+    # A digest of the text as it now stands. A document that was skipped or excluded has none.
     fingerprint: str = ""
     note: str = ""
+    # A digest of the record as it was read, which no correction changes.
+    key: str = ""
+    authors: tuple[str, ...] = ()
+    source: str = ""
+    doi: str = ""
+    # The letters below the title: their number, and their `text.sketches` summary.
+    length: int = 0
+    sketch: bytes = b""
+    corrected: bool = False
+    excluded: bool = False
+    # The id of the fullest record of the same paper, unless this is it.
+    duplicate_of: str = ""
+    # A record that has several labels is in no class, so its `label` is empty.
+    several_labels: tuple[str, ...] = ()
 
     @property
     def skipped(self) -> bool:
         return not self.fingerprint
+
+    @property
+    def status(self) -> str:
+        return "excluded" if self.excluded else "skipped" if self.skipped else "ok"
+
+    @property
+    def paper(self) -> str:
+        """What a paper's records share, and no other record of their corpus."""
+        return self.duplicate_of or self.id
+
+    @property
+    def content(self) -> tuple[str, str, str, tuple[str, ...]]:
+        """Equal for documents that are the same word for word, so that work on one serves for all."""
+        return self.fingerprint, self.title, self.abstract, self.keywords
+
+    @property
+    def written_label(self) -> str:
+        return ";".join(self.several_labels) or self.label
+
+    @property
+    def remark(self) -> str:
+        return self.note or (f"copy of {self.duplicate_of}" if self.duplicate_of else "")
+
+    def left_out(self, note: str) -> "Entry":
+        return self._replace(fingerprint="", excluded=True, note=note)
 
 
 class Chunk(NamedTuple):
@@ -74,10 +114,15 @@ class Segmented:
 
     @cached_property
     def originals(self) -> NDArray[np.intp]:
-        """For each document, the first row with the same text: its own, unless it is a copy."""
-        first: dict[str, int] = {}
-        rows = [first.setdefault(entry.fingerprint, row) for row, entry in enumerate(self.entries)]
+        """For each document, the row that stands for its paper: that of the fullest record here."""
+        chosen = {entry.id: row for row, entry in enumerate(self.entries) if not entry.duplicate_of}
+        rows = [chosen.setdefault(entry.paper, row) for row, entry in enumerate(self.entries)]
         return np.array(rows, dtype=np.intp)
+
+    @property
+    def counted_rows(self) -> list[int]:
+        """One row for each paper."""
+        return list(map(int, np.unique(self.originals)))
 
     def subset(self, rows: ArrayLike) -> Self:
         """The documents at `rows`, given as numbers or as a mask."""
@@ -121,13 +166,23 @@ class Corpus(Segmented):
 
     A term is known by its key (see `text.keys`). `terms` is sorted, and numbers the columns of every count
     matrix. `form_keys` holds each form's key, and `term_of_form` its term, or -1 for a stop word, number or
-    punctuation mark. `preferred` gives the name of each group of synonyms, by key.
+    punctuation mark. `preferred` gives the name of each group of synonyms, by key. A letter or numeral stands
+    for the term that it belongs to, as D does for 维生素D: `compounds` has the text before and after each
+    such form. So two forms may have the same text.
     """
 
     form_keys: list[str]
     terms: list[str]
     term_of_form: NDArray[np.int32]
     preferred: dict[str, str]
+    compounds: dict[int, tuple[str, str]] = field(default_factory=dict)
+    # Set only by `without_tokens`.
+    kept_form_counts: NDArray[Any] | None = None
+
+    def without_tokens(self, spellings: bool) -> Self:
+        """For freeing the tokens once they are counted. With `spellings`, `written` still works."""
+        kept = self.form_counts if spellings else None
+        return replace(self, tokens=self.tokens[:0].copy(), kept_form_counts=kept)
 
     def find_terms(self, keys: Sequence[str]) -> NDArray[np.intp]:
         """The column of each key, or -1."""
@@ -138,6 +193,8 @@ class Corpus(Segmented):
     @cached_property
     def form_counts(self) -> NDArray[Any]:
         """How often each form occurs in this corpus."""
+        if self.kept_form_counts is not None:
+            return self.kept_form_counts
         counts = np.zeros(len(self.forms), np.int64)
         for chunk in self.chunks(most_tokens=16 * CHUNK_TOKENS):
             counts += np.bincount(chunk.tokens, minlength=len(counts))
@@ -152,6 +209,7 @@ class Corpus(Segmented):
         counts = self.form_counts[spellings] if ambiguous else np.zeros_like(terms)
         best: dict[int, tuple[int, str]] = {}
         for term, form, count in zip(terms.tolist(), spellings.tolist(), counts.tolist(), strict=True):
-            candidate = (-count, self.forms[form])
+            before, after = self.compounds.get(form, ("", ""))
+            candidate = (-count, before + self.forms[form] + after)
             best[term] = min(best.get(term, candidate), candidate)
         return [self.preferred.get(self.terms[term]) or best[term][1] for term in wanted.tolist()]

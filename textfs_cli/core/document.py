@@ -12,7 +12,7 @@ PARTS = ("title", "keywords", "abstract", "second_abstract", "introduction", "co
 LAYERS = {1: ("title", "keywords"), 2: ("abstract",), 3: ("introduction", "conclusion"), 4: ("body",)}
 
 # What a table's columns can say of a document.
-FIELDS = ("id", "label", "year", "title", "abstract", "keywords", "text")
+FIELDS = ("id", "label", "year", "title", "abstract", "keywords", "text", "authors", "source", "doi")
 
 TAG_PARTS = tuple(f"<{tag}>" for tag in TAGS)
 

@@ -1,37 +1,31 @@
 """Any CORPUS argument to a corpus in memory."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import count, islice
 from pathlib import Path
 from typing import TypeVar
 
 from textfs_cli.core.corpus import Corpus, Entry, Segmented
-from textfs_cli.core.errors import InputError, OptionError
+from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.ingest.decoding import decode
-from textfs_cli.ingest.folders import Source, source, walk
-from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.paths import require_existing
-from textfs_cli.ingest.readers import holds_records, may_be_document, read_bytes
-from textfs_cli.ingest.tables.records import read_records
-from textfs_cli.ingest.tables.token_lines import token_records
+from textfs_cli.loading.classes import refuse_several_labels, with_classes
 from textfs_cli.loading.corrections import apply_metadata
+from textfs_cli.loading.duplicates import with_duplicates
+from textfs_cli.loading.listing import Listing, read_raw
 from textfs_cli.loading.options import CorpusOptions
-from textfs_cli.loading.reading import Found, Item, Reader, read_items
+from textfs_cli.loading.reading import Reader
 from textfs_cli.store.corpus_file import read_corpus, read_tokeniser
 from textfs_cli.store.provenance import read_sidecar, sidecar
-from textfs_cli.text.batches import Batch, pool_batches
+from textfs_cli.text.batches import pool_batches
 from textfs_cli.text.lexicon import with_terms
 
 C = TypeVar("C", bound=Segmented)
 
 _SKIPS_SHOWN = 20
-
-# A corpus's entries, and the row among all batches of each that was read.
-_Listing = tuple[list[Entry], list[int]]
 
 
 def load_corpus(path: Path, options: CorpusOptions | None = None) -> Corpus:
@@ -40,13 +34,17 @@ def load_corpus(path: Path, options: CorpusOptions | None = None) -> Corpus:
 
 
 def load_corpora(
-    paths: Sequence[Path], options: CorpusOptions | None = None, inherited: Tokeniser | None = None
+    paths: Sequence[Path],
+    options: CorpusOptions | None = None,
+    inherited: Tokeniser | None = None,
+    classes: Sequence[str] = (),
 ) -> list[Corpus]:
     """Read corpora with one tokeniser and one list of terms, so that their count matrices line up.
 
     Options that were left out take their values from `inherited`, or else from a segmented corpus.
+    Labels are spelt as in `classes`, or else as in the first corpus that has them.
     """
-    return with_terms(load_segmented(paths, options or CorpusOptions(), inherited))
+    return with_terms(load_segmented(paths, options or CorpusOptions(), inherited, classes))
 
 
 def is_segmented(path: Path) -> bool:
@@ -58,41 +56,58 @@ def is_segmented(path: Path) -> bool:
 
 
 def load_segmented(
-    paths: Sequence[Path], options: CorpusOptions, inherited: Tokeniser | None = None
+    paths: Sequence[Path],
+    options: CorpusOptions,
+    inherited: Tokeniser | None = None,
+    classes: Sequence[str] = (),
 ) -> list[Segmented]:
     for path in paths:
         require_existing(path)
     decode(b"", options.encoding)  # refuse an unknown encoding before any work
     stored = {path: read_tokeniser(path) for path in paths if is_segmented(path)}
-    raw = [path for path in dict.fromkeys(paths) if path not in stored]
-    token_lines = any(_holds_token_lines(path, options) for path in raw)
+    token_lines = any(_holds_token_lines(path, options) for path in paths if path not in stored)
     tokeniser = _agree(
         stored, replace(options, segmenter="whitespace") if token_lines else options, inherited
     )
 
-    batches: list[Batch] = []
-    listings = {path: _read_stored(path, options, batches) for path in stored}
-    if raw:
-        keep_spaces = tokeniser.segmenter == "whitespace"
-        reader = Reader(ReadOptions(options.encoding, keep_spaces, options.columns), tokeniser, token_lines)
-        items = {path: _items(path, reader, options) for path in raw}
-        everything = [item for group in items.values() for item in group]
-        found = iter(read_items(everything, reader, options.workers, batches))
-        for path, group in items.items():
-            listings[path] = _listing(zip(group, islice(found, len(group)), strict=True), path.is_dir())
-    for path, (listing, _) in listings.items():
-        _report_skipped(path, listing)
-
-    forms, tokens, spans = pool_batches(batches, options.workers)
-    corpora = [
-        Segmented(str(path), listings[path][0], forms, tokens, spans[listings[path][1]], tokeniser)
-        for path in paths
-    ]
+    corpora = _read(paths, Reader(options.reading(tokeniser), tokeniser, token_lines), options, stored)
     if options.metadata:
         corpora = apply_metadata(corpora, options.metadata, options)
-    for corpus in corpora:
-        _summarise(corpus)
-    return corpora
+    settled: list[Segmented] = []
+    for path, corpus in zip(paths, corpora, strict=True):
+        _report_skipped(path, corpus.listing)
+        established = [*classes, *(entry.label for earlier in settled for entry in earlier.listing)]
+        with_labels = with_classes(corpus, options.several_labels, established)
+        settled.append(replace(with_labels, listing=with_duplicates(with_labels.listing)))
+        _summarise(settled[-1])
+    return settled
+
+
+def _read(
+    paths: Sequence[Path], reader: Reader, options: CorpusOptions, stored: Collection[Path]
+) -> list[Segmented]:
+    """Corpora that share one pool of tokens."""
+    raw = [path for path in dict.fromkeys(paths) if path not in stored]
+    listings, batches = read_raw(raw, reader, options) if raw else ({}, [])
+    for path in stored:
+        first = sum(len(batch.lengths) for batch in batches)
+        entries: list[Entry] = []
+        for group, batch in read_corpus(path, options.workers):
+            entries += group
+            batches.append(batch)
+        listings[path] = Listing(entries, list(range(first, sum(len(batch.lengths) for batch in batches))))
+    for path, listing in listings.items():
+        if not listing.entries:
+            raise InputError(
+                f"{path} holds no documents; give txt, md, pdf, docx or html files, or a table of papers"
+            )
+    forms, tokens, spans = pool_batches(batches, options.workers)
+    return [
+        Segmented(
+            str(path), listings[path].entries, forms, tokens, spans[listings[path].rows], reader.tokeniser
+        )
+        for path in paths
+    ]
 
 
 def _holds_token_lines(path: Path, options: CorpusOptions) -> bool:
@@ -114,78 +129,8 @@ def _agree(stored: dict[Path, Tokeniser], options: CorpusOptions, inherited: Tok
     return tokeniser
 
 
-def _read_stored(path: Path, options: CorpusOptions, batches: list[Batch]) -> _Listing:
-    first = sum(len(batch.lengths) for batch in batches)
-    listing: list[Entry] = []
-    for entries, batch in read_corpus(path, options.workers):
-        listing += entries
-        batches.append(batch)
-    return listing, list(range(first, sum(len(batch.lengths) for batch in batches)))
-
-
-def _items(path: Path, reader: Reader, options: CorpusOptions) -> Sequence[Item]:
-    if path.is_dir():
-        return _folder_items(path, options)
-    file = source(path)
-    try:
-        data = read_bytes(file)
-        if reader.token_lines:
-            return token_records(decode(data, options.encoding))
-        if holds_records(data, file.suffix, reader.options):  # here, so that its rows spread over the cores
-            return read_records(data, file.suffix, reader.options)
-    except OptionError:
-        raise
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    return [file]
-
-
-def _folder_items(folder: Path, options: CorpusOptions) -> list[Source]:
-    inside = [file.resolve() for file in options.files if file.resolve().is_relative_to(folder.resolve())]
-    settings = {file.relative_to(folder.resolve()).as_posix() for file in inside}
-    files = [file for file in walk(folder) if file.id not in settings]
-    others = Counter(file.suffix for file in files if not may_be_document(file.suffix))
-    if others:
-        suffixes = ", ".join(suffix for suffix, _ in others.most_common(5))
-        log.info(
-            "Passed over %s of other kinds in %s (%s)", counted(others.total(), "file"), folder, suffixes
-        )
-    return [file for file in files if file.suffix not in others]
-
-
-def _listing(items: Iterable[tuple[Item, list[tuple[Found, int]]]], in_folder: bool) -> _Listing:
-    """Give each document its label, an id of its own, and a note if it is a copy."""
-    listing: list[Entry] = []
-    rows: list[int] = []
-    suffixes: dict[str, count[int]] = {}
-    firsts: dict[str, str] = {}
-    for item, documents in items:
-        for (entry, record), row in documents:
-            if not record:
-                id = item.id
-            else:
-                id = entry.id or str(record)
-                id = f"{item.id}#{id}" if in_folder else id
-            while id in suffixes:
-                id = f"{id}#{next(suffixes[id])}"
-            suffixes[id] = count(2)
-            note = entry.note
-            if not entry.skipped:
-                rows.append(row)
-                if note:
-                    log.warning("%s: %s", id, note)
-                first = firsts.setdefault(entry.fingerprint, id)
-                note = f"copy of {first}" if first != id else note
-            listing.append(entry._replace(id=id, label=entry.label or item.label, note=note))
-    return listing, rows
-
-
 def _report_skipped(path: Path, listing: list[Entry]) -> None:
-    skipped = [entry for entry in listing if entry.skipped]
-    if not listing:
-        raise InputError(
-            f"{path} holds no documents; give txt, md, pdf, docx or html files, or a table of papers"
-        )
+    skipped = [entry for entry in listing if entry.status == "skipped"]
     if len(skipped) == len(listing) == 1:
         raise InputError(f"{path / skipped[0].id if path.is_dir() else path}: {skipped[0].note}")
     for entry in skipped[:_SKIPS_SHOWN]:
@@ -199,20 +144,29 @@ def _report_skipped(path: Path, listing: list[Entry]) -> None:
 
 
 def _summarise(corpus: Segmented) -> None:
+    statuses = Counter(entry.status for entry in corpus.listing)
+    if not len(corpus):
+        raise InputError(f"{corpus.name}: every document that can be read is excluded; keep some")
     classes = len({entry.label for entry in corpus.entries} - {""})
-    copies = len(corpus) - len({entry.fingerprint for entry in corpus.entries})
+    duplicates = sum(bool(entry.duplicate_of) for entry in corpus.entries)
     log.info(
-        "Read %s%s from %s%s; %s skipped",
+        "Read %s%s from %s%s; %s skipped%s",
         counted(len(corpus), "document"),
         f" in {counted(classes, 'class')}" if classes else "",
         corpus.name,
-        f" ({counted(copies, 'copy')} of others, kept)" if copies else "",
-        f"{len(corpus.listing) - len(corpus):,}",
+        f" ({counted(duplicates, 'duplicate')} of others)" if duplicates else "",
+        f"{statuses['skipped']:,}",
+        f", {statuses['excluded']:,} excluded" if statuses["excluded"] else "",
     )
+    if several := sum(bool(entry.several_labels) for entry in corpus.entries):
+        log.warning(
+            "Several labels, and so no class, for %s; see --several-labels", counted(several, "document")
+        )
 
 
 def labelled(corpus: Corpus, purpose: str) -> Corpus:
     """The documents that have a label, for work that needs two classes or more."""
+    refuse_several_labels(corpus)
     classes = sorted(set(corpus.labels.tolist()) - {""})
     if len(classes) < 2:
         raise InputError(

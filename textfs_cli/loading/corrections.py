@@ -1,104 +1,111 @@
-"""Applying `--metadata`: labels, years, titles, keywords and abstracts that replace those found."""
+"""Applying `--metadata`: labels, text and details that replace those found, and records to leave out."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 
 from textfs_cli.core.corpus import ALL_PARTS, Entry, Segmented
-from textfs_cli.core.document import Document
-from textfs_cli.core.errors import InputError
+from textfs_cli.core.document import PARTS, Document
+from textfs_cli.core.errors import InputError, naming
 from textfs_cli.core.messages import counted, log
-from textfs_cli.ingest.tables.metadata import read_metadata
-from textfs_cli.ingest.tables.records import parse_keywords, parse_year
+from textfs_cli.ingest.boilerplate import without_boilerplate
+from textfs_cli.ingest.dois import find_doi
+from textfs_cli.ingest.tables.cells import parse_authors, parse_keywords, parse_year
+from textfs_cli.ingest.tables.metadata import Correction, read_metadata
+from textfs_cli.loading.matching import match_rows
 from textfs_cli.loading.options import CorpusOptions
-from textfs_cli.text.batches import segment_batch
+from textfs_cli.text.batches import catalogue, segment_batch
 from textfs_cli.text.normalise import normalise, unwrap
 
 _TEXT_FIELDS = ("title", "keywords", "abstract")
-
-
-def _loose_names(doc: str) -> Iterator[str]:
-    """How a person or Excel may have written an id: without its folder or suffix, or 007 as 7."""
-    path = PurePosixPath(doc.casefold())
-    yield from (str(path), str(path.parent / path.stem), path.name, path.stem)
-    if path.stem.isdigit():
-        yield path.stem.lstrip("0") or "0"
-
-
-def _match(docs: Iterable[str], ids: set[str], path: Path) -> dict[str, str]:
-    """For each document id, the name that the table has for it."""
-    matched = {doc: doc for doc in docs if doc in ids}
-    loose: dict[str, set[str]] = defaultdict(set)
-    if others := [doc for doc in docs if doc not in ids]:
-        for id in ids - matched.keys():
-            for name in _loose_names(id):
-                loose[name].add(id)
-    for doc in others:
-        typed = normalize("NFC", doc).replace("\\", "/").removeprefix("./").casefold()
-        # A longer path, such as an absolute one, ends in the id.
-        endings = (typed.split("/", skip)[-1] for skip in range(typed.count("/") + 1))
-        found = sorted(next((loose[ending] for ending in endings if ending in loose), ()))
-        if len(found) > 1:
-            raise InputError(f"{path}: {doc} could be {found[0]} or {found[1]}; write the whole id")
-        matched.update(dict.fromkeys(found, doc))
-    return matched
-
-
-def _corrected(entry: Entry, values: Mapping[str, str], keep_spaces: bool) -> Entry:
-    changes: dict[str, Any] = {}
-    for field, value in values.items():
-        if field == "label":
-            changes[field] = value
-        elif field == "year":
-            changes[field] = parse_year(value)
-        elif field == "keywords":
-            changes[field] = entry.keywords if value == ";".join(entry.keywords) else parse_keywords(value)
-        elif value.split() != getattr(entry, field).split():
-            changes[field] = unwrap(normalise(value), keep_spaces).strip()
-    return entry._replace(**changes)
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "label": str,
+    "year": parse_year,
+    "keywords": parse_keywords,
+    "authors": parse_authors,
+    "source": str,
+    "doi": find_doi,
+}
 
 
 def apply_metadata(corpora: Sequence[Segmented], path: Path, options: CorpusOptions) -> list[Segmented]:
     """Correct corpora that share one pool of tokens. New text is segmented and added to the pool."""
-    metadata = read_metadata(path, options.encoding, options.columns)
-    ids = {entry.id for corpus in corpora for entry in corpus.listing}
-    names = _match(metadata, ids, path)
-    if not names:
-        raise InputError(f"{path} names none of the documents; its doc column needs ids such as {min(ids)}")
-    if unused := sorted(metadata.keys() - names.values()):
-        log.warning("%s: %s matched no document, such as %s", path, counted(len(unused), "row"), unused[0])
-    log.info("Applied %s to %s", path, counted(len(names), "document"))
+    everything = [entry for corpus in corpora for entry in corpus.listing]
+    with naming(path):
+        rows = read_metadata(path, options.encoding, options.columns)
+        matched = match_rows(rows, everything)
+    if not matched:
+        raise InputError(
+            f"{path} names none of the documents; it needs their keys, "
+            f"or a doc column with ids such as {min(entry.id for entry in everything)}"
+        )
+    used = set(map(id, matched.values()))
+    if unused := [row.doc or row.key for row in rows if id(row) not in used]:
+        log.warning("%s: %s matched no document, such as %s", path, counted(len(unused), "row"), min(unused))
+    log.info("Applied %s to %s", path, counted(len(matched), "document"))
 
-    first = corpora[0]
-    numbers = {form: number for number, form in enumerate(first.forms)}
-    pool, size = [first.tokens], len(first.tokens)
-    keep_spaces = first.tokeniser.segmenter == "whitespace"
     corrected = []
+    forms, tokens = corpora[0].forms, corpora[0].tokens
+    keep_spaces = corpora[0].tokeniser.segmenter == "whitespace"
     for corpus in corpora:
         listing = [
-            _corrected(entry, metadata[names[entry.id]], keep_spaces) if entry.id in names else entry
+            _corrected(entry, row, keep_spaces) if (row := matched.get((entry.id, entry.key))) else entry
             for entry in corpus.listing
         ]
-        entries = [entry for entry in listing if not entry.skipped]
-        edits = [
-            (row, field)
-            for row, (old, new) in enumerate(zip(corpus.entries, entries, strict=True))
-            for field in _TEXT_FIELDS
-            if getattr(old, field) != getattr(new, field)
-        ]
-        texts = (Document(**{field: getattr(entries[row], field)}) for row, field in edits)
-        batch = segment_batch(texts, corpus.tokeniser)
-        renumbering = [numbers.setdefault(form, len(numbers)) for form in batch.forms.to_pylist()]
-        pool.append(np.array(renumbering, np.int32)[batch.tokens])
-        spans = corpus.spans.copy()
-        for (row, field), length in zip(edits, batch.lengths.sum(axis=1).tolist(), strict=True):
-            spans[row, ALL_PARTS.index(field)] = size, size + length
-            size += length
-        corrected.append(replace(corpus, listing=listing, spans=spans))
-    forms, tokens = list(numbers), np.concatenate(pool) if size > len(first.tokens) else first.tokens
+        corrected.append(_with_new_text(replace(corpus, forms=forms, tokens=tokens), listing))
+        forms, tokens = corrected[-1].forms, corrected[-1].tokens
     return [replace(corpus, forms=forms, tokens=tokens) for corpus in corrected]
+
+
+def _corrected(entry: Entry, row: Correction, keep_spaces: bool) -> Entry:
+    if row.excluded:
+        return entry.left_out("")._replace(corrected=True)
+    changes: dict[str, Any] = {}
+    for field, cell in row.values.items():
+        found = getattr(entry, field)
+        if cell.split() != (found if isinstance(found, str) else ";".join(found)).split():
+            parse = _PARSERS.get(field)
+            changes[field] = parse(cell) if parse else unwrap(normalise(cell), keep_spaces).strip()
+    if "abstract" in changes:
+        changes["abstract"] = without_boilerplate(changes["abstract"])
+    corrected = entry._replace(**changes)
+    return corrected._replace(corrected=True) if corrected != entry else entry
+
+
+def _with_new_text(corpus: Segmented, listing: list[Entry]) -> Segmented:
+    """`listing` is the corpus's own, corrected. A skipped file whose text was typed in becomes a document."""
+    spans = np.zeros((len(listing), len(ALL_PARTS), 2), np.int64)
+    was_read = np.array([not entry.skipped for entry in corpus.listing])
+    spans[was_read] = corpus.spans
+    edited = [
+        place
+        for place, (old, new) in enumerate(zip(corpus.listing, listing, strict=True))
+        if not new.excluded and any(getattr(old, field) != getattr(new, field) for field in _TEXT_FIELDS)
+    ]
+    rows = was_read.cumsum() - 1
+    fronts = [
+        Document(**{field: getattr(listing[place], field) for field in _TEXT_FIELDS}) for place in edited
+    ]
+    for place, front in zip(edited, fronts, strict=True):
+        rest = [part for part in PARTS if part not in _TEXT_FIELDS and was_read[place]]
+        texts: dict[str, Any] = {part: corpus.text(int(rows[place]), part) for part in rest}
+        (new,) = catalogue([replace(front, **texts)])
+        # Whatever was noted of the reading is out of date.
+        listing[place] = listing[place]._replace(
+            fingerprint=new.fingerprint, length=new.length, sketch=new.sketch, note=""
+        )
+
+    forms, tokens = corpus.forms, corpus.tokens
+    if edited:
+        batch = segment_batch(fronts, corpus.tokeniser)
+        numbers = {form: number for number, form in enumerate(forms)}
+        renumbering = [numbers.setdefault(form, len(numbers)) for form in batch.forms.to_pylist()]
+        parts = [ALL_PARTS.index(field) for field in _TEXT_FIELDS]
+        stops = len(tokens) + batch.lengths.cumsum(dtype=np.int64).reshape(batch.lengths.shape)
+        spans[np.ix_(edited, parts)] = np.stack([stops - batch.lengths, stops], axis=2)[:, parts]
+        forms, tokens = list(numbers), np.concatenate([tokens, np.array(renumbering, np.int32)[batch.tokens]])
+    kept = np.array([not entry.skipped for entry in listing])
+    return replace(corpus, listing=listing, forms=forms, tokens=tokens, spans=spans[kept])

@@ -1,28 +1,75 @@
 """The options of every command that reads a corpus."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
+from textfs_cli.core.document import FIELDS
+from textfs_cli.core.errors import OptionError, look_up
 from textfs_cli.core.parallel import Workers
-from textfs_cli.core.tokeniser import Tokeniser
+from textfs_cli.core.tokeniser import SEGMENTER_NAMES, Tokeniser
+from textfs_cli.ingest.options import ReadOptions
+
+
+class Option(NamedTuple):
+    """How a field of `CorpusOptions` is given on the command line, in a config and in Python.
+
+    `takes` is "text", "file", "files", "columns", "count", "flag", or the words to choose from.
+    """
+
+    takes: str | tuple[str, ...]
+    help: str
+    metavar: str | None = None
+    # The command line's spelling, where it is not the field's name.
+    flags: tuple[str, ...] = ()
+
+
+def _option(default: Any, *about: Any) -> Any:
+    return field(default_factory=lambda: default, metadata={"option": Option(*about)})
 
 
 @dataclass(frozen=True)
 class CorpusOptions:
-    """Each field is named after its option; `kind` is `--as` and `columns` is `--column`."""
+    encoding: str | None = _option(None, "text", "Encoding of the input files.  [default: detected]", "NAME")
+    segmenter: str | None = _option(None, SEGMENTER_NAMES, "How to cut text.  [default: rjieba]")
+    user_dict: Sequence[Path] = _option((), "files", "Terms to keep whole, one a line.", "FILE")
+    stop_words: Sequence[Path] = _option(
+        (), "files", "Words to ignore besides the built-in ones, one a line.", "FILE"
+    )
+    synonyms: Sequence[Path] = _option(
+        (), "files", "Terms to merge, a group a line, with the preferred one first.", "FILE"
+    )
+    metadata: Path | None = _option(  # noqa: RUF009
+        None, "file", "A table of labels, corrections and records to exclude.", "FILE"
+    )
+    columns: Mapping[str, str] = _option(
+        {}, "columns", f"Name a table's column for {', '.join(FIELDS)}.", "FIELD=HEADER", ("--column",)
+    )
+    kind: str | None = _option(
+        None, ("corpus", "baskets", "table", "tokens"), "What the file is.", None, ("--as",)
+    )
+    several_labels: str | None = _option(
+        None, ("first", "skip"), "What to do with a record that has several labels."
+    )
+    ocr: str | None = _option(
+        None,
+        ("auto", "full", "never"),
+        "Read scans: their front and end, all pages, or none.  [default: auto]",
+    )
+    no_cache: bool = _option(False, "flag", "Neither use nor keep earlier readings of PDF and Word files.")
+    jobs: int | None = _option(None, "count", "Cores to use.  [default: all]", "N", ("-j", "--jobs"))
+    scheduler: str | None = _option(None, "text", "Run on the workers of this Dask scheduler.", "ADDRESS")
 
-    encoding: str | None = None
-    segmenter: str | None = None
-    user_dict: Sequence[Path] = ()
-    stop_words: Sequence[Path] = ()
-    synonyms: Sequence[Path] = ()
-    metadata: Path | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
-    kind: str | None = None
-    jobs: int | None = None
-    scheduler: str | None = None
+    @classmethod
+    def checked(cls, given: Mapping[str, Any], locate: Callable[[Any], Path] = Path) -> Self:
+        """From a config's or a program's values, by field. `locate` finds a file that they name."""
+        values = {name: value for name, value in given.items() if value not in (None, [])}
+        return cls(**{name: _checked(name, value, locate) for name, value in values.items()})
+
+    def reading(self, tokeniser: Tokeniser) -> ReadOptions:
+        keep_spaces = tokeniser.segmenter == "whitespace"
+        return ReadOptions(self.encoding, keep_spaces, self.columns, self.ocr or "auto", not self.no_cache)
 
     @property
     def workers(self) -> Workers:
@@ -45,6 +92,35 @@ class CorpusOptions:
             groups = (group for path in self.synonyms for group in read_synonyms(path, self.encoding))
             given["synonyms"] = _merged(map(_normalised, groups))
         return replace(inherited or Tokeniser(), **given)
+
+
+OPTIONS: dict[str, Option] = {
+    each.name: each.metadata["option"] for each in fields(CorpusOptions) if each.metadata
+}
+_WANTED = {
+    "text": (str, "text in quotes"),
+    "count": (int, "a whole number"),
+    "flag": (bool, "true or false"),
+    "columns": (Mapping, "a table"),
+}
+
+
+def _checked(name: str, value: Any, locate: Callable[[Any], Path]) -> Any:
+    takes = look_up(OPTIONS, name, "option").takes
+    if isinstance(takes, tuple):
+        return look_up({word: word for word in takes}, str(value), name)
+    if takes == "file":
+        return locate(value)
+    if takes == "files":
+        return list(map(locate, value if isinstance(value, list | tuple) else [value]))
+    kind, described = _WANTED[takes]
+    if not isinstance(value, kind):
+        raise OptionError(f"{name} must be {described}, not {value!r}")
+    for column, header in value.items() if isinstance(value, Mapping) else ():
+        look_up(dict.fromkeys(FIELDS), column, "column")
+        if not isinstance(header, str):
+            raise OptionError(f"columns.{column} must be text in quotes, not {header!r}")
+    return value
 
 
 def _normalised(words: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Seeded, stratified splits that keep the copies of a document together."""
+"""Seeded, stratified splits that keep the records of one paper together."""
 
 from collections.abc import Iterator
 from hashlib import blake2b
@@ -10,13 +10,17 @@ from textfs_cli.core.corpus import Segmented
 
 
 def _shuffled_classes(corpus: Segmented, seed: int) -> Iterator[list[list[int]]]:
-    """Each class's groups of copies, in an order that depends on their text, not on the files' order."""
+    """Each class's papers, each as its rows, in an order that depends on their text alone."""
     groups: dict[str, list[int]] = {}
     for row, entry in enumerate(corpus.entries):
-        groups.setdefault(entry.fingerprint, []).append(row)
+        groups.setdefault(entry.paper, []).append(row)
+
+    def place(rows: list[int]) -> tuple[bytes, str]:
+        text, key = min((corpus.entries[row].fingerprint, corpus.entries[row].key) for row in rows)
+        return blake2b(f"{seed} {text}".encode()).digest(), key
+
     classes: dict[str, list[list[int]]] = {}
-    for fingerprint in sorted(groups, key=lambda text: blake2b(f"{seed} {text}".encode()).digest()):
-        rows = groups[fingerprint]
+    for rows in sorted(groups.values(), key=place):
         classes.setdefault(min(corpus.entries[row].label for row in rows), []).append(rows)
     return (classes[label] for label in sorted(classes))
 
@@ -37,7 +41,7 @@ def held_out(corpus: Segmented, share: float, seed: int = 0) -> NDArray[np.bool_
 
 
 def fold_numbers(corpus: Segmented, folds: int, seed: int = 0) -> NDArray[np.intp]:
-    """Each document's fold, from 0: every group of copies goes to the fold with the fewest of its class."""
+    """Each document's fold, from 0: every paper goes to the fold with the fewest of its class."""
     numbers = np.zeros(len(corpus), np.intp)
     sizes = [0] * folds
     for groups in _shuffled_classes(corpus, seed):

@@ -28,12 +28,12 @@ def write_extract_page(
     pairs: Sequence[Pair],
 ) -> None:
     entries = corpus.entries
-    sizes = Counter(entry.label for entry in entries)
+    sizes = Counter(entries[row].label for row in corpus.counted_rows)
     markers = class_markers(counts, sizes, 40 if len(sizes) == 1 else 12)
     shown = sorted(label for label, _ in sizes.most_common(_MOST_CLASSES))
     skipped: dict[str, list[str]] = defaultdict(list)
     for entry in corpus.listing:
-        if entry.skipped:
+        if entry.status == "skipped":
             skipped[entry.note].append(entry.id)
     write_page(
         path,
@@ -41,8 +41,8 @@ def write_extract_page(
         title=f"Keywords of {counted(len(entries), 'paper')}",
         figures=[
             ("Read", len(entries)),
-            ("Skipped", len(corpus.listing) - len(entries)),
-            ("Copies", len(entries) - len({entry.fingerprint for entry in entries})),
+            ("Skipped", sum(map(len, skipped.values()))),
+            ("Duplicates", sum(bool(entry.duplicate_of) for entry in entries)),
             ("Classes", len(sizes.keys() - {""})),
             ("With author keywords", sum(bool(entry.keywords) for entry in entries)),
             ("With an abstract", sum(bool(entry.abstract) for entry in entries)),
@@ -93,7 +93,7 @@ def _paper(corpus: Corpus, row: int, keywords: Sequence[Keyword]) -> list[object
         entry.label,
         entry.year,
         entry.title,
-        entry.note,
+        entry.remark,
         terms,
         by_authors,
         text,

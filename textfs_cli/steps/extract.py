@@ -16,15 +16,16 @@ from textfs_cli.loading.corpora import load_corpus
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.report.extract_page import write_extract_page
 from textfs_cli.selection.four_layer import four_layer_features
-from textfs_cli.steps.targets import check_folder
-from textfs_cli.store.atomic import draft_of, together
+from textfs_cli.store.commands import Folder, writes
 from textfs_cli.store.csv_files import write_csv
-from textfs_cli.store.edits import digest, keep_if_edited
 from textfs_cli.store.provenance import Provenance, read_sidecar, write_fitted_csv
 
 _FILES = ("keywords.csv", "documents.csv", "features.csv", "terms.csv", "cooccurrence.csv", "report.html")
 _KEYWORD_COLUMNS = ("doc", "label", "rank", "term", "score", "layer")
-_DOCUMENT_COLUMNS = ("doc", "label", "status", "note", "year", "title", "author_keywords", "abstract")
+_DOCUMENT_COLUMNS = (
+    *("doc", "label", "status", "note", "year", "title", "author_keywords", "abstract"),
+    *("key", "authors", "source", "doi", "duplicate_of"),
+)
 
 
 class Feature(NamedTuple):
@@ -55,6 +56,7 @@ class Extraction:
     min_weight: int
 
 
+@writes(folder=Folder(*_FILES))
 def extract(
     source: Path,
     folder: Path,
@@ -63,33 +65,35 @@ def extract(
     hide_keywords: bool = False,
     min_weight: int | None = None,
 ) -> Extraction:
-    check_folder(folder, _FILES, [source, *options.user_dict, *options.stop_words, *options.synonyms])
     found = _analyse(load_corpus(source, options), top, hide_keywords, min_weight, options.workers)
-    with together():
-        documents = folder / "documents.csv"
-        write_csv(documents, _DOCUMENT_COLUMNS, map(_document_row, found.listing))
-        written = digest(draft_of(documents))
-        keep_if_edited(documents, _earlier_digest(folder) or written)
-        provenance = Provenance.of(
-            found.corpus, method="four-layer", top=top, hide_keywords=hide_keywords, documents_digest=written
-        )
-        write_fitted_csv(folder / "features.csv", Feature._fields, found.features, provenance)
-        write_csv(folder / "terms.csv", TermCount._fields, found.counts)
-        write_csv(folder / "cooccurrence.csv", Pair._fields, found.pairs)
-        layers = [feature.layer for feature in found.features]
-        page = folder / "report.html"
-        write_extract_page(page, found.corpus, found.keywords, layers, found.counts, found.pairs)
-        write_csv(folder / "keywords.csv", _KEYWORD_COLUMNS, _keyword_rows(found))
+    corrected = sorted(entry.key for entry in found.listing if entry.corrected)
+    _warn_of_lost_corrections(folder, found.listing)
+    write_csv(folder / "documents.csv", _DOCUMENT_COLUMNS, map(_document_row, found.listing))
+    provenance = Provenance.of(
+        found.corpus, method="four-layer", top=top, hide_keywords=hide_keywords, corrected=corrected
+    )
+    write_fitted_csv(folder / "features.csv", Feature._fields, found.features, provenance)
+    write_csv(folder / "terms.csv", TermCount._fields, found.counts)
+    write_csv(folder / "cooccurrence.csv", Pair._fields, found.pairs)
+    layers = [feature.layer for feature in found.features]
+    page = folder / "report.html"
+    write_extract_page(page, found.corpus, found.keywords, layers, found.counts, found.pairs)
+    write_csv(folder / "keywords.csv", _KEYWORD_COLUMNS, _keyword_rows(found))
     _summarise(found, folder)
     return found
 
 
-def _earlier_digest(folder: Path) -> str:
-    """That of documents.csv as the last run wrote it, if the folder still says."""
+def _warn_of_lost_corrections(folder: Path, listing: list[Entry]) -> None:
     with suppress(InputError):
-        if earlier := read_sidecar(folder / "features.csv"):
-            return str(earlier.options.get("documents_digest", ""))
-    return ""
+        earlier = read_sidecar(folder / "features.csv")
+        keys = set(earlier.options.get("corrected", ()) if earlier else ())
+        keys -= {entry.key for entry in listing if entry.corrected}
+        if lost := [entry.id for entry in listing if entry.key in keys]:
+            log.warning(
+                "This run leaves out the last one's corrections to %s, such as %s; give them as --metadata",
+                counted(len(lost), "document"),
+                lost[0],
+            )
 
 
 def _analyse(
@@ -100,15 +104,20 @@ def _analyse(
     columns, *others = four_layer_features(corpus, workers=workers)
     rows = zip(corpus.written(columns), *(values.tolist() for values in others), strict=True)
     features = [Feature(rank, *row) for rank, row in enumerate(rows, 1)]
-    names = term_names(keywords)
-    counts = count_keywords(corpus.entries, keywords, names)
-    pairs, min_weight = count_pairs(keywords, names, min_weight)
+    papers = corpus.counted_rows
+    lists = [keywords[row] for row in papers]
+    names = term_names(lists)
+    counts = count_keywords([corpus.entries[row] for row in papers], lists, names)
+    pairs, min_weight = count_pairs(lists, names, min_weight)
     return Extraction(corpus, read.listing, hide_keywords, keywords, features, counts, pairs, min_weight)
 
 
 def _document_row(entry: Entry) -> tuple[str, ...]:
-    status, keywords = "skipped" if entry.skipped else "ok", ";".join(entry.keywords)
-    return entry.id, entry.label, status, entry.note, entry.year, entry.title, keywords, entry.abstract
+    return (
+        *(entry.id, entry.written_label, entry.status, entry.remark, entry.year, entry.title),
+        *(";".join(entry.keywords), entry.abstract, entry.key, ";".join(entry.authors)),
+        *(entry.source, entry.doi, entry.duplicate_of),
+    )
 
 
 def _keyword_rows(found: Extraction) -> Iterator[tuple[object, ...]]:

@@ -12,24 +12,51 @@ import pyarrow.parquet as pq
 
 from textfs_cli.core.arrow import number_array, string_array, to_numpy
 from textfs_cli.core.corpus import ALL_PARTS, Entry, Segmented
+from textfs_cli.core.document import PARTS, Document
+from textfs_cli.core.identity import record_key, with_key
 from textfs_cli.core.parallel import Workers
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.store.atomic import output
 from textfs_cli.store.versions import check_header, damaged, header
-from textfs_cli.text.batches import Batch
+from textfs_cli.text.batches import Batch, catalogue
 
 _GROUP_TOKENS = 4_000_000
+_TEXTS = pa.list_(pa.string())
+# The fields of an `Entry` that are stored. The rest are worked out on loading.
+_CATALOGUE = {
+    **dict.fromkeys(("id", "label", "year", "title"), pa.string()),
+    "keywords": _TEXTS,
+    **dict.fromkeys(("abstract", "fingerprint", "note", "key"), pa.string()),
+    "authors": _TEXTS,
+    **dict.fromkeys(("source", "doi"), pa.string()),
+    "length": pa.int64(),
+    "sketch": pa.binary(),
+    **dict.fromkeys(("corrected", "excluded"), pa.bool_()),
+}
 _SCHEMA = pa.schema(
-    [
-        *((name, pa.list_(pa.string()) if name == "keywords" else pa.string()) for name in Entry._fields),
-        ("part_lengths", pa.list_(pa.int32())),
-        ("tokens", pa.list_(pa.dictionary(pa.int32(), pa.string()))),
-    ]
+    {
+        **_CATALOGUE,
+        "part_lengths": pa.list_(pa.int32()),
+        "tokens": pa.list_(pa.dictionary(pa.int32(), pa.string())),
+    }
 )
 
 
 def _lists(lengths: Any, values: pa.Array) -> pa.Array:
     return pa.ListArray.from_arrays(number_array(np.cumsum([0, *lengths], dtype=np.int32)), values)
+
+
+def _column(values: list[Any], kind: pa.DataType) -> pa.Array:
+    if kind == pa.string():
+        return string_array(values)
+    if kind == _TEXTS:
+        return _lists(map(len, values), string_array([text for texts in values for text in texts]))
+    if kind == pa.binary():
+        offsets = np.cumsum([0, *map(len, values)], dtype=np.int32)
+        return pa.Array.from_buffers(
+            kind, len(values), [None, *map(pa.py_buffer, (offsets, b"".join(values)))]
+        )
+    return number_array(np.array(values, np.int64)).cast(kind)
 
 
 def _row_groups(corpus: Segmented) -> Iterator[pa.Table]:
@@ -44,11 +71,9 @@ def _row_groups(corpus: Segmented) -> Iterator[pa.Table]:
         totals[was_read] = chunk.lengths.sum(axis=1)
         encoded = number_array(chunk.tokens).dictionary_encode()
         tokens = pa.DictionaryArray.from_arrays(encoded.indices, forms.take(encoded.dictionary))
+        written = [entry._replace(label=entry.written_label) for entry in entries]
         columns = [
-            _lists(map(len, values), string_array([word for words in values for word in words]))
-            if name == "keywords"
-            else string_array(values)
-            for name, values in zip(Entry._fields, zip(*entries, strict=True), strict=True)
+            _column([getattr(entry, name) for entry in written], kind) for name, kind in _CATALOGUE.items()
         ]
         lengths = _lists(was_read * len(ALL_PARTS), number_array(chunk.lengths.astype(np.int32).ravel()))
         yield pa.Table.from_arrays([*columns, lengths, _lists(totals, tokens)], schema=_SCHEMA)
@@ -90,13 +115,36 @@ def read_corpus(path: Path, workers: Workers) -> Iterator[tuple[list[Entry], Bat
     def read_group(number: int) -> tuple[list[Entry], Batch]:
         with _opened(path) as file:
             group = file.read_row_group(number, use_threads=False).combine_chunks()
-        columns = {name: group[name].to_pylist() for name in Entry._fields}
-        columns["keywords"] = list(map(tuple, columns["keywords"]))
+        columns = [
+            map(tuple, group[name].to_pylist()) if kind == _TEXTS else group[name].to_pylist()
+            for name, kind in _CATALOGUE.items()
+            if name in group.column_names
+        ]
         tokens = group["tokens"].chunk(0).values
         lengths = to_numpy(group["part_lengths"].chunk(0).values).reshape(-1, len(ALL_PARTS))
         batch = Batch(tokens.dictionary, to_numpy(tokens.indices), lengths)
-        return list(map(Entry, *columns.values())), batch
+        entries = list(map(Entry, *columns))
+        return entries if "key" in group.column_names else _from_version_1(entries, batch), batch
 
     with _opened(path) as file:
         groups = file.num_row_groups
     return workers.threads(read_group, range(groups))
+
+
+def _from_version_1(entries: list[Entry], batch: Batch) -> list[Entry]:
+    """Version 1 has no keys or sketches, so they are made from the text. It noted copies."""
+    forms = np.array(batch.forms.to_pylist(), object)
+    starts = batch.lengths.cumsum().reshape(batch.lengths.shape) - batch.lengths
+    below_title = slice(PARTS.index("abstract"), len(PARTS))
+    spans = zip(starts[:, below_title.start], batch.lengths[:, below_title].sum(axis=1), strict=True)
+    texts = (Document(body="".join(forms[batch.tokens[start : start + size]])) for start, size in spans)
+    sketched = iter(catalogue(list(texts)))
+
+    def upgraded(entry: Entry) -> Entry:
+        if entry.skipped:
+            return entry._replace(key=record_key(entry.id))
+        new = next(sketched)
+        note = "" if entry.note.startswith("copy of ") else entry.note
+        return with_key(entry._replace(note=note, length=new.length, sketch=new.sketch))
+
+    return list(map(upgraded, entries))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from textfs_cli.core.corpus import Segmented
+from textfs_cli.core.identity import identities
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.store.atomic import is_stream, together, write_text
 from textfs_cli.store.csv_files import write_csv
@@ -17,7 +18,7 @@ SIDECAR_SUFFIX = ".textfs.json"
 
 @dataclass(frozen=True)
 class Provenance:
-    """`documents` gives each training document's fingerprint by its id."""
+    """`documents` gives each training document's `Identity`, as text, by its id."""
 
     documents: Mapping[str, str]
     tokeniser: Tokeniser
@@ -25,7 +26,7 @@ class Provenance:
 
     @classmethod
     def of(cls, corpus: Segmented, **options: Any) -> Self:
-        return cls({entry.id: entry.fingerprint for entry in corpus.entries}, corpus.tokeniser, options)
+        return cls(identities(corpus.entries), corpus.tokeniser, options)
 
     def to_header(self, kind: str) -> dict[str, Any]:
         tokeniser = self.tokeniser.to_json()

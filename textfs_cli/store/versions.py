@@ -6,7 +6,7 @@ from typing import Any
 from textfs_cli import __version__
 from textfs_cli.core.errors import InputError
 
-FORMAT_VERSIONS = {"corpus": 1, "features": 1, "tokens": 1, "projection": 1, "model": 1}
+FORMAT_VERSIONS = {"corpus": 2, "features": 2, "tokens": 2, "projection": 2, "model": 2}
 
 # Pages and tables hold these words near their start or end, so that they are never read as documents.
 SIGNATURE = "made by textfs"

@@ -1,7 +1,6 @@
 """Documents to token numbers: a batch at a time in the workers, then all batches into one pool."""
 
-import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +9,15 @@ from numpy.typing import NDArray
 
 from textfs_cli.core.arrow import terminated_array, to_numpy, without_terminators
 from textfs_cli.core.corpus import ALL_PARTS, CHUNK_TOKENS, Entry
-from textfs_cli.core.document import PARTS, Document
+from textfs_cli.core.document import LAYERS, PARTS, Document
+from textfs_cli.core.identity import digest, with_key
 from textfs_cli.core.parallel import Workers
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.text.segmenters import segmenter
+from textfs_cli.text.sketches import sketches
+
+_BELOW_THE_TITLE = [part for part in PARTS if part not in LAYERS[1]]
+_CATALOGUED = ("id", "label", "year", "title", "keywords", "abstract", "note", "authors", "source", "doi")
 
 
 class Batch(NamedTuple):
@@ -24,13 +28,20 @@ class Batch(NamedTuple):
     lengths: NDArray[np.int32]
 
 
-def catalogue(document: Document) -> Entry:
-    # Keywords count only where there is nothing else, so hiding them does not change what is a copy.
-    texts = [getattr(document, part) for part in PARTS if part != "keywords"]
-    content = "".join(texts) or "\n".join(document.keywords)
-    digest = hashlib.sha1(content.encode("utf-16-le"), usedforsecurity=False).hexdigest()[:16]
-    d = document
-    return Entry(d.id, d.label, d.year, d.title, d.keywords, d.abstract, digest, d.note)
+def catalogue(documents: Sequence[Document]) -> list[Entry]:
+    """Keywords count only where there is nothing else, so hiding them does not change what is a copy."""
+    texts = ["".join([getattr(document, part) for part in _BELOW_THE_TITLE]) for document in documents]
+    return [
+        with_key(
+            Entry(
+                **{name: getattr(document, name) for name in _CATALOGUED},
+                fingerprint=digest(document.title + text or "\n".join(document.keywords)),
+                length=sketch.letters,
+                sketch=sketch.bins,
+            )
+        )
+        for document, text, sketch in zip(documents, texts, sketches(texts), strict=True)
+    ]
 
 
 def segment_batch(documents: Iterable[Document], tokeniser: Tokeniser) -> Batch:

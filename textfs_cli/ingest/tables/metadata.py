@@ -1,67 +1,105 @@
 """A table of corrections: for each document, the fields that replace those found in it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
+from textfs_cli.core.document import FIELDS
 from textfs_cli.core.errors import InputError
+from textfs_cli.core.identity import is_record_key
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.tables.columns import candidate_columns, find_columns
-from textfs_cli.ingest.tables.grid import MissingHeaderError, describe_columns, naming, read_sections
+from textfs_cli.ingest.tables.grid import MissingHeaderError, Section, describe_columns, read_sections
 from textfs_cli.ingest.tables.json_tables import json_sections
 from textfs_cli.ingest.tables.records import JSON_SUFFIXES
 from textfs_cli.ingest.tables.sheets import Row
 
-_FIELDS = ("id", "label", "title", "keywords", "abstract", "year")
+_FIELDS = tuple(field for field in FIELDS if field != "text")
+_EXCLUDED = ("excluded", "exclude", "排除", "剔除")
+_OTHER_STATUSES = ("", "ok", "skipped")
+
+
+class Correction(NamedTuple):
+    """A row. `values` holds raw cells by field, and lacks the fields of which the table says nothing.
+
+    `is_catalogue` marks a row of documents.csv. `earlier_label` is the label beside a cluster.
+    """
+
+    doc: str
+    key: str
+    values: dict[str, str]
+    excluded: bool
+    is_catalogue: bool
+    earlier_label: str | None
 
 
 def read_metadata(
     path: Path, encoding: str | None = None, columns: Mapping[str, str] | None = None
-) -> dict[str, dict[str, str]]:
-    """Raw values by document id, then by field. A field is absent if the table says nothing of it."""
-
+) -> list[Correction]:
     def chosen_for(header: Row) -> dict[str, str]:
-        names = {name.casefold() for name in header}
+        names = set(map(str.casefold, header))
         own = {field: name for field, name in (("id", "doc"), ("label", "cluster")) if name in names}
         # The options serve the corpus too, so they may name columns that only it has.
         given = (columns or {}).items()
         return own | {field: name for field, name in given if field in _FIELDS and name.casefold() in names}
 
     def score(row: Row) -> int:
-        fields = candidate_columns(row, chosen_for(row)).keys() & _FIELDS
-        return len(fields) if "id" in fields and len(fields) > 1 else 0
+        found = candidate_columns(row, chosen_for(row)).keys() & _FIELDS
+        found |= set(map(str.casefold, row)) & {"key", "status", "predicted"}
+        return len(found) if found & {"id", "key"} and found - {"id", "key"} else 0
 
-    with naming(path):
-        data = path.read_bytes()
-        try:
-            if path.suffix.lower() in JSON_SUFFIXES:
-                sections = list(json_sections(decode(data, encoding)))
-                if not any(score(section.header) for section in sections):
-                    raise MissingHeaderError(describe_columns(sections[0].header if sections else []))
-            else:
-                sections = read_sections(data, path.suffix, encoding, score)
-        except MissingHeaderError as error:
-            raise InputError(
-                f"metadata needs a doc column and one of {', '.join(_FIELDS[1:])}; rename them, "
-                f"or name them with --column FIELD=HEADER ({error.found})"
-            ) from None
-        metadata: dict[str, dict[str, str]] = {}
-        for header, rows in sections:
-            found = find_columns(header, chosen_for(header), _FIELDS)
-            # documents.csv lists every field, so a blank in it was cleared on purpose.
-            is_catalogue = "status" in map(str.casefold, header)
-            for row in rows:
-                cells = {field: row[index] for field, index in found.items()}
-                _add(metadata, {field: cell for field, cell in cells.items() if cell or is_catalogue})
-    return metadata
+    data = path.read_bytes()
+    try:
+        if path.suffix.lower() in JSON_SUFFIXES:
+            sections = list(json_sections(decode(data, encoding)))
+            if not any(score(section.header) for section in sections):
+                raise MissingHeaderError(describe_columns(sections[0].header if sections else []))
+        else:
+            sections = read_sections(data, path.suffix, encoding, score)
+    except MissingHeaderError as error:
+        raise InputError(
+            f"metadata needs a doc or key column and one of {', '.join(_FIELDS[1:])}, status; rename them, "
+            f"or name them with --column FIELD=HEADER ({error.found})"
+        ) from None
+    rows: dict[tuple[str, str], Correction] = {}
+    for section in sections:
+        for row in _corrections(section, find_columns(section.header, chosen_for(section.header), _FIELDS)):
+            _add(rows, row)
+    return list(rows.values())
 
 
-def _add(metadata: dict[str, dict[str, str]], values: dict[str, str]) -> None:
-    doc = values.pop("id", "")
-    if not doc:
-        if given := next(filter(None, values.values()), None):
+def _corrections(section: Section, columns: Mapping[str, int]) -> Iterator[Correction]:
+    names = list(map(str.casefold, section.header))
+    is_catalogue = "status" in names and not {"note", "author_keywords"}.isdisjoint(names)
+    has_clusters = "label" in names and names[columns.get("label", 0)] == "cluster"
+    for row in section.rows:
+        cells = dict(zip(names, row, strict=True))
+        # documents.csv lists every field, so a blank in it was cleared on purpose.
+        values = {field: row[index] for field, index in columns.items() if row[index] or is_catalogue}
+        if cells.get("predicted") and not values.get("label"):
+            values["label"] = cells["predicted"]
+        doc, key, status = (
+            values.pop("id", ""),
+            cells.get("key", "").lower(),
+            cells.get("status", "").casefold(),
+        )
+        if is_catalogue and status not in (*_EXCLUDED, *_OTHER_STATUSES):
+            raise InputError(f"{doc or key} has the status {status!r}; write ok, skipped or excluded")
+        if doc and not is_record_key(key):
+            key = ""  # Zotero and BibTeX have keys of their own
+        earlier_label = cells["label"] if has_clusters else None
+        yield Correction(doc, key, values, status in _EXCLUDED, is_catalogue, earlier_label)
+
+
+def _add(rows: dict[tuple[str, str], Correction], row: Correction) -> None:
+    if not (row.doc or row.key):
+        if given := next(filter(None, row.values.values()), None):
             raise InputError(f"the row with {given[:30]!r} names no doc; fill it in or delete the row")
         return
-    known = metadata.setdefault(doc, {})
-    for field, value in values.items():
-        if known.setdefault(field, value) != value:
-            raise InputError(f"{doc} has two rows that differ in {field}; delete one")
+    known = rows.setdefault((row.doc, row.key), row)
+    differing = [
+        field for field, value in row.values.items() if known.values.setdefault(field, value) != value
+    ]
+    if differing or known.excluded != row.excluded:
+        field = differing[0] if differing else "status"
+        raise InputError(f"{row.doc or row.key} has two rows that differ in {field}; delete one")

@@ -13,13 +13,13 @@ import numpy as np
 
 import textfs_cli
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.store.atomic import output
+from textfs_cli.store.atomic import write_cached
 
 CACHE_FOLDER = ".textfs-cache"
 
 
 def digest(*content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=bytes.hex).encode()).hexdigest()[:32]
 
 
 @cache
@@ -31,9 +31,8 @@ def _program_digest() -> str:
 
 
 def corpus_digest(corpus: Corpus) -> str:
-    """Covers the documents' ids, labels and texts, their division into parts, and the tokeniser."""
-    entries = [(e.id, e.label, e.fingerprint, e.title, e.keywords) for e in corpus.listing]
-    return digest(entries, np.diff(corpus.spans).ravel().tolist(), corpus.tokeniser.to_json())
+    """Covers all that the catalogue says of the documents, their division into parts, and the tokeniser."""
+    return digest(corpus.listing, np.diff(corpus.spans).ravel().tolist(), corpus.tokeniser.to_json())
 
 
 @dataclass(frozen=True)
@@ -51,5 +50,6 @@ class Cache:
             return None
 
     def put(self, key: str, value: object) -> None:
-        with output(self._path(key)) as file:
-            file.write(gzip.compress(json.dumps(value, ensure_ascii=False).encode(), 1, mtime=0))
+        write_cached(
+            self._path(key), gzip.compress(json.dumps(value, ensure_ascii=False).encode(), 1, mtime=0)
+        )

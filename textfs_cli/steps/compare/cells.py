@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from textfs_cli.classifiers.methods import Predictions, predict, train
 from textfs_cli.core.errors import InputError
+from textfs_cli.core.identity import identities
 from textfs_cli.core.messages import log, track
 from textfs_cli.core.parallel import Workers
+from textfs_cli.loading.leaks import seen_in_training
 from textfs_cli.report.predictions import prediction_rows
 from textfs_cli.steps.compare.cache import Cache, corpus_digest, digest
 from textfs_cli.steps.compare.config import Config
@@ -81,11 +83,16 @@ def complete(runs: Sequence[Run], study: Study, store: Cache, workers: Workers) 
     here = len(groups) < 2 or len(pending) * tokens < _SMALL_WORK or tokens > _LARGE_CORPUS
     inside = workers if here and not workers.scheduler else Workers(1)
     results = workers.map(_run_task, _tasks(groups, study, workers, inside), small=here)
+    seen: dict[tuple[int, str], list[bool]] = {}
     for (keys, result), group in zip(track(results, "Classifying", len(groups)), groups, strict=True):
         choice = group[0].choice
-        seen = {*choice.fitted, *(entry.fingerprint for entry in choice.fold.train.entries)}
+        sides = choice.fold.number, digest(choice.fitted)
+        if sides not in seen:
+            seen[sides] = seen_in_training(
+                [choice.fitted, identities(choice.fold.train.entries)], choice.fold.test
+            )
         for run, (predictions, outcome) in zip(group, result, strict=True):
-            rows = prediction_rows(choice.fold.test, keys, predictions, seen, choice.written or {})
+            rows = prediction_rows(choice.fold.test, keys, predictions, seen[sides], choice.written or {})
             store.put(run.key, outcome._replace(rows=list(map(list, rows))))
 
 

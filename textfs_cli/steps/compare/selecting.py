@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from textfs_cli.core.errors import InputError
+from textfs_cli.core.identity import identities
 from textfs_cli.core.messages import log, track
 from textfs_cli.loading.feature_lists import FeatureFile, check_tokeniser, feature_keys
-from textfs_cli.loading.leaks import refuse_leak
+from textfs_cli.loading.leaks import Fitted, refuse_leak
 from textfs_cli.selection.selectors import DEFAULT_TOP, DEPENDS_ON_TOP, SELF_SIZED, select_terms
 from textfs_cli.steps.compare.cache import Cache, corpus_digest, digest
 from textfs_cli.steps.compare.config import Config
@@ -23,7 +24,7 @@ from textfs_cli.vectors.counts import count
 class Choice(NamedTuple):
     """The terms of a selector at one size in one fold.
 
-    `written` spells each by its key, or is None for every term. `fitted` has the fingerprints of the
+    `written` spells each by its key, or is None for every term. `fitted` has the identities of the
     documents that a ranked list was made from. `seconds` is the time for the whole ranking.
     """
 
@@ -31,7 +32,7 @@ class Choice(NamedTuple):
     top: int | None
     fold: Fold
     written: dict[str, str] | None
-    fitted: list[str]
+    fitted: Fitted
     seconds: float
 
 
@@ -50,8 +51,7 @@ def check_lists(config: Config, study: Study) -> None:
         if isinstance(own, FeatureFile) and own.provenance:
             check_tokeniser(own.path, own.provenance.tokeniser, study.train)
             for fold in study.folds:
-                training = {entry.fingerprint for entry in fold.train.entries}
-                refuse_leak(own.path, own.provenance.documents, training, fold.test)
+                refuse_leak(own.path, own.provenance.documents, identities(fold.train.entries), fold.test)
         elif isinstance(own, FeatureFile):
             log.warning(
                 "%s does not say what it was made from; its scores hold only if no test document was",
@@ -88,13 +88,13 @@ def choose_terms(config: Config, study: Study, store: Cache) -> Iterator[Choice]
     work = list(product(sorted(config.selectors, key=lambda selector: not selector.own), study.folds))
     for selector, fold in track(work, "Selecting", len(work)):
         if selector.method == NO_SELECTION:
-            yield Choice(selector, None, fold, None, [], 0.0)
+            yield Choice(selector, None, fold, None, {}, 0.0)
             continue
         sizes = sizes_of(selector, config)
         longest = max(top or 0 for top in sizes)
         ranking = cache(partial(ranked, selector, fold))
         provenance = selector.own.provenance if isinstance(selector.own, FeatureFile) else None
-        fitted = sorted(provenance.documents.values()) if provenance else []
+        fitted = provenance.documents if provenance else {}
         for top in sizes:
             try:
                 terms, seconds = ranking(longest if top and selector.method not in DEPENDS_ON_TOP else top)

@@ -1,8 +1,8 @@
 """The documents of a comparison, and their division into folds."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError
+from textfs_cli.core.identity import identities
 from textfs_cli.core.messages import counted, log
+from textfs_cli.loading.classes import refuse_several_labels
 from textfs_cli.loading.corpora import labelled, load_corpora
-from textfs_cli.loading.leaks import refuse_leak
+from textfs_cli.loading.leaks import count_leak, seen_in_training
 from textfs_cli.metrics.folds import fold_numbers, held_out
 from textfs_cli.steps.compare.config import Config
 
@@ -75,16 +77,18 @@ def load_study(config: Config) -> Study:
 
 
 def _given_split(train: Corpus, test: Corpus, config: Config) -> Study:
-    training = {entry.id: entry.fingerprint for entry in train.entries}
-    try:
-        refuse_leak(Path(train.name), training, set(training.values()), test)
-    except InputError:
+    refuse_several_labels(test)
+    training = identities(train.entries)
+    if count_leak(training, training, test):
         raise InputError(
             f"{test.name} is the training corpus or a part of it, which would inflate the scores; "
             "test on other documents, or give one corpus with folds"
-        ) from None
+        )
     if config.drop_duplicates:
-        train, test = _without_duplicates(train), _without_duplicates(test, set(training.values()))
+        train, test = (
+            _without_duplicates(train),
+            _without_duplicates(test, seen_in_training([training], test)),
+        )
     train, test = _largest_classes([train, test], config.largest_classes)
     classes, tested = set(labelled(train, "a comparison").labels.tolist()), set(test.labels.tolist()) - {""}
     if not tested & classes:
@@ -97,13 +101,14 @@ def _given_split(train: Corpus, test: Corpus, config: Config) -> Study:
     return Study(train, test, [fold], "given training and test sets")
 
 
-def _without_duplicates(corpus: Corpus, elsewhere: set[str] | None = None) -> Corpus:
-    """One of each text. A text that is filed under two labels goes altogether, as in paper 3."""
-    labels = Counter(text for text, label in {(e.fingerprint, e.label) for e in corpus.entries} if label)
+def _without_duplicates(corpus: Corpus, seen: Sequence[bool] = ()) -> Corpus:
+    """One record of each paper not `seen`. One filed under two labels goes altogether, as in paper 3."""
+    labels = Counter(paper for paper, label in {(e.paper, e.label) for e in corpus.entries} if label)
     chosen: dict[str, int] = {}
-    for row, entry in sorted(enumerate(corpus.entries), key=lambda item: (not item[1].label, item[1].id)):
-        if labels[entry.fingerprint] < 2 and entry.fingerprint not in (elsewhere or ()):
-            chosen.setdefault(entry.fingerprint, row)
+    best_first = sorted(enumerate(corpus.entries), key=lambda item: (not item[1].label, item[1].duplicate_of))
+    for row, entry in best_first:
+        if labels[entry.paper] < 2 and not (seen and seen[row]):
+            chosen.setdefault(entry.paper, row)
     if dropped := len(corpus) - len(chosen):
         log.info("Dropped %s from %s", counted(dropped, "duplicate"), corpus.name)
     return corpus.subset(sorted(chosen.values()))
