@@ -9,7 +9,8 @@ from textfs_cli.metrics.grid import Cell, GridResult
 from textfs_cli.metrics.significance import Measures
 from textfs_cli.report import grid_tables, scores
 from textfs_cli.report.pages import write_page
-from textfs_cli.report.tables import percent, write_tables
+from textfs_cli.report.table_formats import write_tables
+from textfs_cli.report.tables import percent
 from textfs_cli.store.atomic import write_text
 from textfs_cli.store.csv_files import write_csv
 

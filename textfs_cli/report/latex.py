@@ -54,14 +54,14 @@ def _table(table: Table) -> list[str]:
         size = size + r"\setlength{\tabcolsep}{3pt}" if pages_wide > 1 else ""
         start = [rf"{{{size}\begin{{longtable}}{{{columns}}}", caption + r" \\"]
         return [*start, *head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}}", *note]
-    grid = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}"]
+    tabular = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}"]
     if pages_wide > 1:
-        grid = [
+        tabular = [
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            *grid[:-1],
-            grid[-1] + "}",
+            *tabular[:-1],
+            tabular[-1] + "}",
         ]
-    return [r"\begin{table}[htbp]", r"\centering", caption, *grid, *note, r"\end{table}"]
+    return [r"\begin{table}[htbp]", r"\centering", caption, *tabular, *note, r"\end{table}"]
 
 
 def latex_tables(tables: Sequence[Table]) -> str:

@@ -6,7 +6,7 @@ from textfs_cli.core.messages import counted
 from textfs_cli.metrics.assessment import Assessment, Comparison
 from textfs_cli.metrics.classification import Confusion
 from textfs_cli.metrics.significance import RESAMPLES, Interval
-from textfs_cli.report.tables import Cell, Number, Table, percent
+from textfs_cli.report.tables import CellValue, Number, Table, percent
 from textfs_cli.report.text import width
 
 SIGNIFICANT = 0.05
@@ -14,7 +14,7 @@ NO_PREDICTION = "(none)"
 _WIDEST_HEADER = 80
 
 
-def best_in_bold(shares: Sequence[float | None]) -> list[Cell]:
+def best_in_bold(shares: Sequence[float | None]) -> list[CellValue]:
     """Percentages, the greatest in bold if there is another to beat."""
     shown = {percent(share).text for share in shares if share is not None}
     best = max(shown, key=float) if len(shown) > 1 else None
@@ -27,7 +27,7 @@ def _range(interval: Interval) -> Number:
 
 def summary_table(assessments: Sequence[Assessment], title: str, named: str) -> Table:
     confusions = [assessment.confusion for assessment in assessments]
-    columns: dict[str, Sequence[Cell]] = {
+    columns: dict[str, Sequence[CellValue]] = {
         named: [assessment.name for assessment in assessments],
         "Documents": [confusion.documents for confusion in confusions],
         "Accuracy": best_in_bold([confusion.accuracy for confusion in confusions]),
@@ -90,7 +90,7 @@ def _p_value(p: float) -> Number:
 
 
 def comparison_table(comparisons: Sequence[Comparison], title: str = "Paired tests") -> Table:
-    rows: list[list[Cell]] = []
+    rows: list[list[CellValue]] = []
     for comparison in comparisons:
         rows.append([comparison.first.name, comparison.second.name])
         for difference, p in zip(comparison.difference, comparison.corrected, strict=True):

@@ -62,12 +62,12 @@ def _font_points(table: Table, page_width: Any) -> float:
 
 
 def _add_table(document: Any, table: Table, points: float) -> None:
-    grid = document.add_table(0, len(table.header))
-    grid.alignment, grid.autofit = WD_TABLE_ALIGNMENT.CENTER, False
-    for column, characters in zip(grid.columns, table.widths, strict=True):
+    word_table = document.add_table(0, len(table.header))
+    word_table.alignment, word_table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
+    for column, characters in zip(word_table.columns, table.widths, strict=True):
         column.width = Pt(characters * _CHARACTER * points + _PADDING)
     for number, cells in enumerate([table.shown_header, *table.shown]):
-        row = grid.add_row()
+        row = word_table.add_row()
         rules = {"top": _OUTER_RULE, "bottom": _INNER_RULE} if number == 0 else {}
         if number == 0:
             row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # repeated on each page
