@@ -18,18 +18,18 @@ _KINDS = (("label", "predicted"), ("label", "cluster"), ("doc", "rank", "term"))
 _HOW = "give predictions (doc,label,predicted), assignments (doc,label,cluster) or a folder from extract"
 
 
-class Predictions(NamedTuple):
+class PredictionFile(NamedTuple):
     answers: list[Answer]
     unlabelled: int
 
 
-class Assignments(NamedTuple):
+class AssignmentFile(NamedTuple):
     labels: list[str]
     clusters: list[str]
     unlabelled: int
 
 
-class Keywords(NamedTuple):
+class KeywordFile(NamedTuple):
     """The lists of the papers that have author keywords; `unlabelled` counts the other papers."""
 
     ranked: list[list[str]]
@@ -38,7 +38,7 @@ class Keywords(NamedTuple):
     top: int | None
 
 
-def read_result(path: Path, encoding: str | None = None) -> Predictions | Assignments | Keywords:
+def read_result(path: Path, encoding: str | None = None) -> PredictionFile | AssignmentFile | KeywordFile:
     """Read a file by its columns, or a folder by the files in it."""
     require_existing(path)
     if path.is_dir():
@@ -60,9 +60,9 @@ def read_result(path: Path, encoding: str | None = None) -> Predictions | Assign
         log.warning("%s: left out %s with no true label", path, counted(unlabelled, "row"))
     if "predicted" in columns:
         answers = answers_in(columns, path)
-        return Predictions([answers[row] for row in labelled], unlabelled)
+        return PredictionFile([answers[row] for row in labelled], unlabelled)
     labels, clusters = ([columns[name][row] for row in labelled] for name in ("label", "cluster"))
-    return Assignments(labels, clusters, unlabelled)
+    return AssignmentFile(labels, clusters, unlabelled)
 
 
 def _read_table(path: Path, encoding: str | None) -> dict[str, list[str]]:
@@ -86,7 +86,7 @@ def answers_in(columns: dict[str, list[str]], path: Path) -> list[Answer]:
     )
 
 
-def _keywords(path: Path, columns: dict[str, list[str]], encoding: str | None) -> Keywords:
+def _keywords(path: Path, columns: dict[str, list[str]], encoding: str | None) -> KeywordFile:
     provenance = read_sidecar(path.with_name("features.csv"))
     options = provenance.options if provenance else {}
     if "hide_keywords" not in options:
@@ -116,7 +116,7 @@ def _keywords(path: Path, columns: dict[str, list[str]], encoding: str | None) -
             f"{listing}: no paper has author keywords to score against; add some with --metadata"
         )
     lists = [ranked.get(doc, []) for doc in scored]
-    return Keywords(lists, [read[doc] for doc in scored], len(read) - len(scored), options.get("top"))
+    return KeywordFile(lists, [read[doc] for doc in scored], len(read) - len(scored), options.get("top"))
 
 
 def _rank(cell: str) -> float:

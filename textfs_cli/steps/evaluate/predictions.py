@@ -1,0 +1,110 @@
+"""Predicted labels against the true ones."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from textfs_cli.core.messages import counted, log
+from textfs_cli.ingest.tables.results import PredictionFile
+from textfs_cli.metrics.assessment import Assessment, Comparison, compare_pairs
+from textfs_cli.metrics.classification import Scores
+from textfs_cli.report import scores as score_tables
+from textfs_cli.steps.evaluate.evaluation import Evaluation, Fields
+
+# Past this many files, a test of every pair would be too long to read, and too weak once corrected.
+MOST_FOR_ALL_PAIRS = 10
+
+
+def score_predictions(
+    found: dict[str, PredictionFile], baseline: str, details: bool, seed: int
+) -> Evaluation:
+    assessments = {name: Assessment(name, predictions.answers, seed) for name, predictions in found.items()}
+    everything = list(assessments.values())
+    pairs = _pairs(assessments, baseline)
+    tests = unseen_tests = compare_pairs(pairs)
+    if apart := len(pairs) - len(tests):
+        log.warning("No paired test for %s of files whose documents or labels differ", counted(apart, "pair"))
+
+    tables = score_tables.summary_tables(everything, "File")
+    if len(everything) > 1:
+        tables.append(score_tables.side_by_side(everything))
+    if tests:
+        tables.append(score_tables.comparison_table(tests))
+    if any(assessment.unseen is not assessment for assessment in everything):
+        unseen_tests = compare_pairs((a.unseen, b.unseen) for a, b in pairs if a.unseen and b.unseen)
+        if unseen_tests:
+            title = "Paired tests without copies of training documents"
+            tables.append(score_tables.comparison_table(unseen_tests, title))
+    if details or len(everything) == 1:
+        for assessment in everything:
+            tables += [score_tables.class_table(assessment), score_tables.confusion_table(assessment)]
+
+    records = {
+        name: _record(assessment, tests)
+        | {"unseen": _record(assessment.unseen, unseen_tests), "unlabelled": found[name].unlabelled}
+        for name, assessment in assessments.items()
+    }
+    rows = [row for name, record in records.items() for row in _class_rows(name, record)]
+    return Evaluation(records, tables, rows)
+
+
+def _pairs(assessments: dict[str, Assessment], baseline: str) -> list[tuple[Assessment, Assessment]]:
+    if not baseline and len(assessments) <= MOST_FOR_ALL_PAIRS:
+        return list(combinations(assessments.values(), 2))
+    if not baseline:
+        baseline = next(iter(assessments))
+        log.info("Testing each file against the first, %s; choose another with --baseline", baseline)
+    return [(other, assessments[baseline]) for name, other in assessments.items() if name != baseline]
+
+
+def _record(assessment: Assessment | None, tests: Sequence[Comparison]) -> Fields:
+    if assessment is None:
+        nothing = dict.fromkeys(Scores._fields)
+        return {"documents": 0, "accuracy": None, "macro": nothing, "weighted": nothing, "classes": {}}
+    confusion = assessment.confusion
+    columns = (column.tolist() for column in (confusion.support, *confusion.by_class))
+    return {
+        "documents": confusion.documents,
+        "accuracy": confusion.accuracy,
+        "macro": confusion.macro._asdict(),
+        "weighted": confusion.weighted._asdict(),
+        "classes": {
+            label: Scores(*scores)._asdict() | {"support": support}
+            for label, support, *scores in zip(confusion.labels, *columns, strict=True)
+        },
+        "confusion": {
+            "rows": confusion.labels,
+            "columns": confusion.columns,
+            "counts": confusion.counts.tolist(),
+        },
+        "intervals": assessment.intervals._asdict(),
+        "tests": [
+            _test_record(test, assessment) for test in tests if assessment in (test.first, test.second)
+        ],
+        "seed": assessment.seed,
+    }
+
+
+def _test_record(test: Comparison, side: Assessment) -> Fields:
+    other, sign = (test.second, 1) if side is test.first else (test.first, -1)
+    measures = zip(test.p._fields, test.difference, test.p, test.corrected, strict=True)
+    return {"against": other.name} | {
+        name: {"difference": sign * difference + 0.0, "p": p, "p_holm": corrected}
+        for name, difference, p, corrected in measures
+    }
+
+
+def _class_rows(name: str, record: Fields) -> Iterator[Fields]:
+    subsets = {"all": record}
+    if 0 < record["unseen"]["documents"] < record["documents"]:
+        subsets["unseen"] = record["unseen"]
+    for subset, scored in subsets.items():
+        for label, scores in scored["classes"].items():
+            yield {"file": name, "class": label, **scores, "subset": subset}
+        whole = {"support": scored["documents"], "subset": subset, "accuracy": scored["accuracy"]}
+        ends = {
+            f"{measure}_{end}": value
+            for measure, interval in zip(("accuracy", "f1"), scored["intervals"].values(), strict=True)
+            for end, value in zip(("low", "high"), interval, strict=True)
+        }
+        yield {"file": name, "class": "(macro)", **scored["macro"], **whole, **ends}
+        yield {"file": name, "class": "(weighted)", **scored["weighted"], **whole}

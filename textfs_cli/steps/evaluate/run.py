@@ -1,0 +1,94 @@
+"""From the files to score to their scores in one format."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from textfs_cli.core.errors import OptionError, look_up
+from textfs_cli.core.messages import counted, log
+from textfs_cli.ingest.tables.results import AssignmentFile, KeywordFile, PredictionFile, read_result
+from textfs_cli.report.table_formats import write_tables
+from textfs_cli.steps.evaluate.clusters import score_clusters
+from textfs_cli.steps.evaluate.evaluation import Evaluation, Fields
+from textfs_cli.steps.evaluate.keywords import score_keywords
+from textfs_cli.steps.evaluate.predictions import score_predictions
+from textfs_cli.steps.targets import refuse_overwriting
+from textfs_cli.store.atomic import STDOUT, write_text
+from textfs_cli.store.csv_files import write_csv
+from textfs_cli.store.versions import MADE_BY
+
+FORMAT_SUFFIXES = {
+    "table": (".txt", ""),
+    "json": (".json", ".jsonl"),
+    "csv": (".csv",),
+    "markdown": (".md", ".markdown"),
+    "latex": (".tex",),
+    "html": (".html", ".htm"),
+    "docx": (".docx",),
+}
+
+
+def evaluate(
+    paths: Sequence[Path],
+    output: Path | None = STDOUT,
+    format: str | None = None,
+    *,
+    baseline: Path | None = None,
+    details: bool = False,
+    seed: int = 0,
+    encoding: str | None = None,
+) -> list[Fields]:
+    """Write the scores to `output`, unless that is None, and return each input's JSON record."""
+    names = list(map(str, paths))
+    if baseline:
+        same = [str(path) for path in paths if path.resolve() == baseline.resolve()]
+        baseline = Path(same[0]) if same else baseline
+        names = names if same else [str(baseline), *names]
+    if output:
+        format = _format(output, format, names)
+    results = {name: read_result(Path(name), encoding) for name in dict.fromkeys(names)}
+    if baseline and not isinstance(results[str(baseline)], PredictionFile):
+        raise OptionError(f"--baseline {baseline} holds no predictions; only those have paired tests")
+
+    kinds: dict[type, Callable[[Any], Evaluation]] = {
+        PredictionFile: lambda found: score_predictions(found, str(baseline or ""), details, seed),
+        KeywordFile: score_keywords,
+        AssignmentFile: score_clusters,
+    }
+    evaluations = [
+        score(found)
+        for kind, score in kinds.items()
+        if (found := {name: result for name, result in results.items() if isinstance(result, kind)})
+    ]
+    scored = {name: record for evaluation in evaluations for name, record in evaluation.records.items()}
+    records = [{"file": name, **scored[name], "generator": MADE_BY} for name in names]
+    if output and format:
+        _write(output, format, records, evaluations)
+    documents = counted(sum(record["documents"] for record in scored.values()), "document")
+    written = f"; wrote {output}" if output and output != STDOUT else ""
+    log.info("Scored %s in %s%s", documents, counted(len(results), "input"), written)
+    return records
+
+
+def _format(output: Path, format: str | None, names: Sequence[str]) -> str:
+    refuse_overwriting(map(Path, names), [output])
+    if format:
+        look_up(FORMAT_SUFFIXES, format, "format")
+        return format
+    for name, suffixes in FORMAT_SUFFIXES.items():
+        if output.suffix.lower() in suffixes:
+            return name
+    usual = ", ".join(suffixes[0] for suffixes in FORMAT_SUFFIXES.values())
+    raise OptionError(f"-o {output} does not say which format to write; end it in {usual}, or give --format")
+
+
+def _write(output: Path, format: str, records: list[Fields], evaluations: list[Evaluation]) -> None:
+    if format == "json":
+        write_text(output, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
+    elif format == "csv":
+        rows = [row for evaluation in evaluations for row in evaluation.rows]
+        header = list(dict.fromkeys(["file", "class", *(name for row in rows for name in row)]))
+        write_csv(output, header, ([row.get(name) for name in header] for row in rows))
+    else:
+        write_tables(output, [table for evaluation in evaluations for table in evaluation.tables], format)
