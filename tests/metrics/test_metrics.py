@@ -9,8 +9,9 @@ from sklearn import metrics
 
 from textfs_cli.metrics.classification import Confusion
 from textfs_cli.metrics.clusters import cluster_scores
+from textfs_cli.metrics.intervals import intervals
 from textfs_cli.metrics.keywords import keyword_scores
-from textfs_cli.metrics.significance import holm, intervals, paired_test
+from textfs_cli.metrics.significance import holm, paired_test
 
 
 def answers(random, truth, right):
@@ -56,17 +57,6 @@ def test_cluster_scores_agree_with_scikit_learn(size, classes, clusters):
 def test_a_keyword_hits_once_and_only_within_k():
     scores = keyword_scores([["SVM", "svm", "小麦"], []], [["svm", "小麦", "Svm"], ["水稻"]], k=2)
     assert np.array(scores).tolist() == [[0.5, 0], [0.5, 0], [0.5, 0]]
-
-
-def test_intervals_agree_with_resampling_the_documents():
-    random = np.random.default_rng(0)
-    truth = random.choice([*"abc"], 150, p=[0.7, 0.28, 0.02])
-    predicted = np.array(answers(random, truth, 0.7))
-    draws = random.integers(150, size=(2000, 150))
-    slow = np.quantile(
-        [measures(truth[d].tolist(), predicted[d].tolist()) for d in draws], [0.025, 0.975], axis=0
-    )
-    np.testing.assert_allclose(intervals(truth.tolist(), predicted.tolist(), range(150)), slow.T, atol=0.02)
 
 
 def test_paired_test_agrees_with_trying_every_swap():

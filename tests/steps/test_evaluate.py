@@ -60,7 +60,7 @@ def test_unseen_when_none_or_all_were_seen(scores):
     write_files(
         ".", {"none.csv": "label,predicted\na,a\n", "all.csv": "label,predicted,seen_in_training\na,a,TRUE\n"}
     )
-    none, every = scores("none.csv", "all.csv")
+    none, every = scores("none.csv") + scores("all.csv")
     assert (none["unseen"]["accuracy"], every["unseen"]["documents"], every["unseen"]["accuracy"]) == (
         1,
         0,
@@ -118,8 +118,9 @@ def test_files_are_paired_by_document(textfs, scores):
 def test_copies_do_not_narrow_an_interval(scores):
     write_files(".", {"once.csv": predictions(45), "copied.csv": predictions(45, copies=9)})
     once, copied = scores("once.csv", "copied.csv")
-    assert copied["intervals"] == once["intervals"]
-    assert once["intervals"]["accuracy"] == pytest.approx([0.64, 0.86], abs=0.02)
+    for measure, interval in once["intervals"].items():
+        assert copied["intervals"][measure] == pytest.approx(interval)
+    assert once["intervals"]["accuracy"] == pytest.approx([0.627, 0.85], abs=0.005)
 
 
 def test_a_file_saved_by_excel_scores_the_same(scores):

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from textfs_cli.core.parallel import Workers
 from textfs_cli.metrics.classification import Confusion
-from textfs_cli.metrics.significance import SHUFFLES, Interval, Measures, holm, intervals, paired_test
+from textfs_cli.metrics.intervals import Interval, intervals, why_no_macro_interval
+from textfs_cli.metrics.significance import holm, paired_test, shuffles_for
+from textfs_cli.metrics.tallies import Measures
 
 
 class Answer(NamedTuple):
@@ -18,6 +20,11 @@ class Answer(NamedTuple):
     predicted: str
     group: str
     seen: bool
+    key: str = ""
+
+    def is_same_document(self, other: "Answer") -> bool:
+        keys_differ = self.key and other.key and self.key != other.key
+        return self.doc == other.doc and self.label == other.label and not keys_differ
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +36,14 @@ class Assessment:
     seed: int = 0
 
     @cached_property
+    def ordered(self) -> list[Answer]:
+        """In an order that every method on the same documents shares."""
+        return sorted(self.answers, key=lambda answer: answer[:2])
+
+    @cached_property
     def columns(self) -> tuple[tuple[str, ...], ...]:
-        """Documents, labels, predictions and groups, in an order that every method on them shares."""
-        return tuple(zip(*sorted(self.answers, key=lambda answer: answer[:2]), strict=True))[:4]
+        """Documents, labels, predictions and groups."""
+        return tuple(zip(*self.ordered, strict=True))[:4]
 
     @cached_property
     def confusion(self) -> Confusion:
@@ -42,9 +54,16 @@ class Assessment:
         return Measures(self.confusion.accuracy, self.confusion.macro.f1)
 
     @cached_property
-    def intervals(self) -> Measures[Interval]:
+    def intervals(self) -> Measures[Interval | None]:
         _, labels, predicted, groups = self.columns
         return intervals(labels, predicted, groups, self.seed)
+
+    @cached_property
+    def interval_note(self) -> str:
+        """Why an interval is missing, or ""."""
+        _, labels, _, groups = self.columns
+        reason = why_no_macro_interval(labels, groups)
+        return reason and f"No interval for macro-F1: {reason}."
 
     @cached_property
     def unseen(self) -> "Assessment | None":
@@ -55,7 +74,8 @@ class Assessment:
         return Assessment(self.name, answers, self.seed) if answers else None
 
     def covers_same(self, other: "Assessment") -> bool:
-        return self.columns[:2] == other.columns[:2]
+        same_number = len(self.answers) == len(other.answers)
+        return same_number and all(map(Answer.is_same_document, self.ordered, other.ordered))
 
 
 class Comparison(NamedTuple):
@@ -73,14 +93,10 @@ def compare_pairs(
 ) -> list[Comparison]:
     """Test, as one family, those of the pairs that cover the same documents."""
     family = [(first, second) for first, second in pairs if first.covers_same(second)]
-    # The least p is about 1 / shuffles, and the correction multiplies it by the size of the family.
-    shuffles = max(SHUFFLES, 100 * len(family))
 
     def test(pair: tuple[Assessment, Assessment]) -> Measures[float]:
-        (_, labels, first, groups), (_, _, second, other_groups) = (side.columns for side in pair)
-        # Only one of the two files may say which documents are copies.
-        groups = min(groups, other_groups, key=lambda names: len(set(names)))
-        return paired_test(labels, first, second, groups, pair[0].seed, shuffles)
+        (_, labels, first, groups), (_, _, second, _) = (side.columns for side in pair)
+        return paired_test(labels, first, second, groups, pair[0].seed, shuffles_for(len(family)))
 
     p_values = list(workers.threads(test, family) if workers else map(test, family))
     corrected = zip(*(holm(column).tolist() for column in zip(*p_values, strict=True)), strict=True)

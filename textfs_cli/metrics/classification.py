@@ -1,11 +1,15 @@
 """Precision, recall and F1 of predicted labels."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from textfs_cli.core.numeric import ratio
 
 
 class Scores(NamedTuple):
@@ -14,12 +18,6 @@ class Scores(NamedTuple):
     precision: Any
     recall: Any
     f1: Any
-
-
-def ratio(part: ArrayLike, whole: ArrayLike) -> NDArray[np.float64]:
-    """`part / whole`, or 0 where `whole` is 0."""
-    part, whole = np.broadcast_arrays(part, whole)
-    return np.divide(part, whole, out=np.zeros(part.shape), where=whole != 0)
 
 
 def class_scores(hits: ArrayLike, predicted: ArrayLike, support: ArrayLike) -> Scores:
@@ -32,7 +30,8 @@ class Confusion:
     """How often each true label (row) was given each label (column).
 
     `labels` holds the true labels, sorted. `columns` holds the same, then whatever else was predicted,
-    "" included. Those others are misses, and no average runs over them.
+    "" included. Those others are misses, and no average runs over them. `cells` holds only the pairs
+    that occur, since the whole matrix grows with the square of the classes.
 
     >>> confusion = Confusion.of(["a", "a", "b", "b"], ["a", "", "b", "a"])
     >>> confusion.columns, confusion.counts.tolist(), confusion.accuracy
@@ -41,34 +40,51 @@ class Confusion:
 
     labels: list[str]
     columns: list[str]
-    counts: NDArray[np.int64]
+    cells: Counter[tuple[str, str]]
 
     @classmethod
     def of(cls, truth: Sequence[str], predicted: Sequence[str]) -> Self:
         labels = sorted(set(truth))
         columns = labels + sorted(set(predicted).difference(labels))
-        number = {label: place for place, label in enumerate(columns)}
-        cells = [
-            number[true] * len(columns) + number[given] for true, given in zip(truth, predicted, strict=True)
-        ]
-        counts = np.bincount(np.array(cells, np.intp), minlength=len(labels) * len(columns))
-        return cls(labels, columns, counts.reshape(len(labels), len(columns)))
+        return cls(labels, columns, Counter(zip(truth, predicted, strict=True)))
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        number = {label: place for place, label in enumerate(self.columns)}
+        counts = np.zeros((len(self.labels), len(self.columns)), np.int64)
+        for (true, given), count in self.cells.items():
+            counts[number[true], number[given]] = count
+        return counts
 
     @property
     def documents(self) -> int:
-        return int(self.counts.sum())
+        return self.cells.total()
 
-    @property
+    @cached_property
+    def hits(self) -> NDArray[np.int64]:
+        return np.array([self.cells[label, label] for label in self.labels], np.int64)
+
+    @cached_property
     def support(self) -> NDArray[np.int64]:
-        return np.asarray(self.counts.sum(axis=1))
+        return self._margin(0)
+
+    @cached_property
+    def predicted(self) -> NDArray[np.int64]:
+        return self._margin(1)
+
+    def _margin(self, side: int) -> NDArray[np.int64]:
+        totals: Counter[str] = Counter()
+        for pair, count in self.cells.items():
+            totals[pair[side]] += count
+        return np.array([totals[label] for label in self.labels], np.int64)
 
     @property
     def accuracy(self) -> float:
-        return float(ratio(self.counts.trace(), self.documents))
+        return float(ratio(self.hits.sum(), self.documents))
 
     @property
     def by_class(self) -> Scores:
-        return class_scores(self.counts.diagonal(), self.counts.sum(axis=0)[: len(self.labels)], self.support)
+        return class_scores(self.hits, self.predicted, self.support)
 
     @property
     def macro(self) -> Scores:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textfs_cli.metrics.assessment import Assessment
 from textfs_cli.metrics.grid import Cell, GridResult
-from textfs_cli.metrics.significance import Measures
+from textfs_cli.metrics.tallies import Measures
 from textfs_cli.report import grid_tables, scores
 from textfs_cli.report.pages import write_page
 from textfs_cli.report.table_formats import write_tables
@@ -101,17 +101,13 @@ def _results(result: GridResult) -> Iterator[Row]:
 
 def _summary(result: GridResult) -> Iterator[Row]:
     for cell in result.cells:
-        ends = {
-            f"{measure}_{end}": value
-            for measure, interval in cell.scored.intervals._asdict().items()
-            for end, value in zip(("low", "high"), interval, strict=True)
-        }
         yield {
             **_names(cell),
             "features": cell.features,
             **_scores(cell.scored),
-            **ends,
+            **scores.interval_ends(cell.scored),
             **_more_scores(cell.scored),
+            "interval_note": cell.scored.interval_note,
         }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textfs_cli.core.messages import counted
 from textfs_cli.metrics.assessment import Assessment, Comparison
 from textfs_cli.metrics.classification import Confusion
-from textfs_cli.metrics.significance import RESAMPLES, Interval
+from textfs_cli.metrics.intervals import DRAWS, Interval
 from textfs_cli.report.tables import CellValue, Number, Table, percent
 from textfs_cli.report.text import width
 
@@ -21,8 +21,30 @@ def best_in_bold(shares: Sequence[float | None]) -> list[CellValue]:
     return [None if share is None else percent(share, percent(share).text == best) for share in shares]
 
 
-def _range(interval: Interval) -> Number:
-    return Number("–".join(percent(end).text for end in interval))
+def _range(interval: Interval | None) -> Number:
+    return Number("–".join(percent(end).text for end in interval) if interval else "n/a")
+
+
+def interval_ends(
+    assessment: Assessment, names: Sequence[str] = ("accuracy", "macro_f1")
+) -> dict[str, float | None]:
+    """The intervals as CSV columns, which are empty where there is none."""
+    return {
+        f"{name}_{end}": value
+        for name, interval in zip(names, assessment.intervals, strict=True)
+        for end, value in zip(("low", "high"), interval or (None, None), strict=True)
+    }
+
+
+def _summary_note(assessments: Sequence[Assessment]) -> str:
+    sentences = [
+        "CI: 95% interval, by Blaker's exact method for accuracy "
+        f"and a Bayesian bootstrap for macro-F1 ({DRAWS:,} draws, seed {assessments[0].seed}).",
+        *dict.fromkeys(assessment.interval_note for assessment in assessments),
+    ]
+    if not all(map(assessments[0].covers_same, assessments)):
+        sentences.append("The rows do not all score the same documents.")
+    return " ".join(filter(None, sentences))
 
 
 def summary_table(assessments: Sequence[Assessment], title: str, named: str) -> Table:
@@ -38,8 +60,7 @@ def summary_table(assessments: Sequence[Assessment], title: str, named: str) -> 
         "Macro-F1 CI": [_range(assessment.intervals.macro_f1) for assessment in assessments],
         "Weighted F1": best_in_bold([confusion.weighted.f1 for confusion in confusions]),
     }
-    note = f"CI: 95% bootstrap interval, {RESAMPLES:,} resamples, seed {assessments[0].seed}."
-    return Table(title, list(columns), list(zip(*columns.values(), strict=True)), note)
+    return Table(title, list(columns), list(zip(*columns.values(), strict=True)), _summary_note(assessments))
 
 
 def summary_tables(assessments: Sequence[Assessment], named: str) -> list[Table]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from textfs_cli.core.errors import InputError
+from textfs_cli.core.labels import label_key, one_spelling, split_labels
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.paths import require_existing
 from textfs_cli.ingest.tables.grid import describe_columns, naming, read_columns
@@ -51,6 +52,7 @@ def read_result(path: Path, encoding: str | None = None) -> PredictionFile | Ass
     columns = _read_table(path, encoding)
     if not {"predicted", "cluster"} & columns.keys():
         return _keywords(path, columns, encoding)
+    columns["label"] = _single_labels(path, columns["label"])
     labelled = [row for row, label in enumerate(columns["label"]) if label]
     unlabelled = len(columns["label"]) - len(labelled)
     if not labelled:
@@ -59,10 +61,25 @@ def read_result(path: Path, encoding: str | None = None) -> PredictionFile | Ass
     if unlabelled:
         log.warning("%s: left out %s with no true label", path, counted(unlabelled, "row"))
     if "predicted" in columns:
-        answers = answers_in(columns, path)
+        columns["predicted"] = _single_labels(path, columns["predicted"])
+        answers = _answers(columns, path)
         return PredictionFile([answers[row] for row in labelled], unlabelled)
-    labels, clusters = ([columns[name][row] for row in labelled] for name in ("label", "cluster"))
+    labels, clusters = (
+        _spelt_alike([columns[name][row] for row in labelled]) for name in ("label", "cluster")
+    )
     return AssignmentFile(labels, clusters, unlabelled)
+
+
+def _spelt_alike(labels: list[str]) -> list[str]:
+    return list(map(one_spelling(labels).__getitem__, labels))
+
+
+def _single_labels(path: Path, cells: list[str]) -> list[str]:
+    known = set(map(label_key, set(cells)))
+    split = {cell: split_labels(cell, known) for cell in dict.fromkeys(cells)}
+    if several := [cell for cell, labels in split.items() if len(labels) > 1]:
+        raise InputError(f"{path}: {several[0]!r} is several labels; keep the one to score")
+    return [split[cell][0] if split[cell] else "" for cell in cells]
 
 
 def _read_table(path: Path, encoding: str | None) -> dict[str, list[str]]:
@@ -74,16 +91,15 @@ def _read_table(path: Path, encoding: str | None) -> dict[str, list[str]]:
     raise InputError(f"{path} has nothing to score ({describe_columns(names)}); {_HOW}")
 
 
-def answers_in(columns: dict[str, list[str]], path: Path) -> list[Answer]:
+def _answers(columns: dict[str, list[str]], path: Path) -> list[Answer]:
     blank = [""] * len(columns["label"])
     docs = [doc or f"row {number}" for number, doc in enumerate(columns.get("doc", blank), 1)]
     groups = [original or doc for original, doc in zip(columns.get("copy_of", blank), docs, strict=True)]
     flags = [flag.lower() for flag in columns.get("seen_in_training", blank)]
     if unknown := set(flags).difference(_FLAGS):
         raise InputError(f"{path}: seen_in_training holds {min(unknown)!r}; write 1 or 0")
-    return list(
-        map(Answer, docs, columns["label"], columns["predicted"], groups, map(_FLAGS.__getitem__, flags))
-    )
+    seen, keys = map(_FLAGS.__getitem__, flags), columns.get("key", blank)
+    return list(map(Answer, docs, columns["label"], columns["predicted"], groups, seen, keys))
 
 
 def _keywords(path: Path, columns: dict[str, list[str]], encoding: str | None) -> KeywordFile:

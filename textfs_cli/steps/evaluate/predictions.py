@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from textfs_cli.core.labels import one_spelling
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.tables.results import PredictionFile
-from textfs_cli.metrics.assessment import Assessment, Comparison, compare_pairs
-from textfs_cli.metrics.classification import Scores
+from textfs_cli.metrics.assessment import Answer, Assessment, Comparison, compare_pairs
+from textfs_cli.metrics.classification import Confusion, Scores
+from textfs_cli.metrics.matching import share_marks
 from textfs_cli.report import scores as score_tables
 from textfs_cli.steps.evaluate.evaluation import Evaluation, Fields
 
@@ -17,7 +19,11 @@ MOST_FOR_ALL_PAIRS = 10
 def score_predictions(
     found: dict[str, PredictionFile], baseline: str, details: bool, seed: int
 ) -> Evaluation:
-    assessments = {name: Assessment(name, predictions.answers, seed) for name, predictions in found.items()}
+    files = share_marks(_with_one_spelling([file.answers for file in found.values()]))
+    assessments = {name: Assessment(name, answers, seed) for name, answers in zip(found, files, strict=True)}
+    for name, assessment in assessments.items():
+        if not assessment.confusion.predicted.any() and any(a.predicted for a in assessment.answers):
+            log.warning("%s: no prediction is one of its true labels; are the classes named alike?", name)
     everything = list(assessments.values())
     pairs = _pairs(assessments, baseline)
     tests = unseen_tests = compare_pairs(pairs)
@@ -43,8 +49,16 @@ def score_predictions(
         | {"unseen": _record(assessment.unseen, unseen_tests), "unlabelled": found[name].unlabelled}
         for name, assessment in assessments.items()
     }
-    rows = [row for name, record in records.items() for row in _class_rows(name, record)]
+    rows = [row for assessment in everything for row in _class_rows(assessment)]
     return Evaluation(records, tables, rows)
+
+
+def _with_one_spelling(files: Sequence[Sequence[Answer]]) -> list[list[Answer]]:
+    """Classes are spelt as the true labels mostly spell them."""
+    answers = [answer for file in files for answer in file]
+    names = one_spelling(answer.label for answer in answers)
+    names |= one_spelling((answer.predicted for answer in answers), established=names.values())
+    return [[a._replace(label=names[a.label], predicted=names[a.predicted]) for a in file] for file in files]
 
 
 def _pairs(assessments: dict[str, Assessment], baseline: str) -> list[tuple[Assessment, Assessment]]:
@@ -61,26 +75,31 @@ def _record(assessment: Assessment | None, tests: Sequence[Comparison]) -> Field
         nothing = dict.fromkeys(Scores._fields)
         return {"documents": 0, "accuracy": None, "macro": nothing, "weighted": nothing, "classes": {}}
     confusion = assessment.confusion
-    columns = (column.tolist() for column in (confusion.support, *confusion.by_class))
     return {
         "documents": confusion.documents,
         "accuracy": confusion.accuracy,
         "macro": confusion.macro._asdict(),
         "weighted": confusion.weighted._asdict(),
-        "classes": {
-            label: Scores(*scores)._asdict() | {"support": support}
-            for label, support, *scores in zip(confusion.labels, *columns, strict=True)
-        },
+        "classes": _classes(confusion),
         "confusion": {
             "rows": confusion.labels,
             "columns": confusion.columns,
             "counts": confusion.counts.tolist(),
         },
         "intervals": assessment.intervals._asdict(),
+        "interval_note": assessment.interval_note or None,
         "tests": [
             _test_record(test, assessment) for test in tests if assessment in (test.first, test.second)
         ],
         "seed": assessment.seed,
+    }
+
+
+def _classes(confusion: Confusion) -> dict[str, Fields]:
+    columns = (column.tolist() for column in (confusion.support, *confusion.by_class))
+    return {
+        label: Scores(*scores)._asdict() | {"support": support}
+        for label, support, *scores in zip(confusion.labels, *columns, strict=True)
     }
 
 
@@ -93,18 +112,17 @@ def _test_record(test: Comparison, side: Assessment) -> Fields:
     }
 
 
-def _class_rows(name: str, record: Fields) -> Iterator[Fields]:
-    subsets = {"all": record}
-    if 0 < record["unseen"]["documents"] < record["documents"]:
-        subsets["unseen"] = record["unseen"]
+def _class_rows(assessment: Assessment) -> Iterator[Fields]:
+    name, subsets = assessment.name, {"all": assessment}
+    if assessment.unseen and assessment.unseen is not assessment:
+        subsets["unseen"] = assessment.unseen
     for subset, scored in subsets.items():
-        for label, scores in scored["classes"].items():
+        confusion = scored.confusion
+        for label, scores in _classes(confusion).items():
             yield {"file": name, "class": label, **scores, "subset": subset}
-        whole = {"support": scored["documents"], "subset": subset, "accuracy": scored["accuracy"]}
-        ends = {
-            f"{measure}_{end}": value
-            for measure, interval in zip(("accuracy", "f1"), scored["intervals"].values(), strict=True)
-            for end, value in zip(("low", "high"), interval, strict=True)
+        whole = {"support": confusion.documents, "subset": subset, "accuracy": confusion.accuracy}
+        more = score_tables.interval_ends(scored, ("accuracy", "f1")) | {
+            "interval_note": scored.interval_note
         }
-        yield {"file": name, "class": "(macro)", **scored["macro"], **whole, **ends}
-        yield {"file": name, "class": "(weighted)", **scored["weighted"], **whole}
+        yield {"file": name, "class": "(macro)", **confusion.macro._asdict(), **whole, **more}
+        yield {"file": name, "class": "(weighted)", **confusion.weighted._asdict(), **whole}
