@@ -11,7 +11,7 @@ from textfs_cli.metrics.classification import Confusion
 from textfs_cli.metrics.clusters import cluster_scores
 from textfs_cli.metrics.intervals import intervals
 from textfs_cli.metrics.keywords import keyword_scores
-from textfs_cli.metrics.significance import holm, paired_test
+from textfs_cli.metrics.significance import holm, paired_mean_test, paired_test
 
 
 def answers(random, truth, right):
@@ -33,6 +33,7 @@ def test_scores_agree_with_scikit_learn_over_the_true_labels(seed):
     for average, ours in (
         (None, confusion.by_class),
         ("macro", confusion.macro),
+        ("micro", confusion.micro),
         ("weighted", confusion.weighted),
     ):
         theirs = metrics.precision_recall_fscore_support(
@@ -55,7 +56,7 @@ def test_cluster_scores_agree_with_scikit_learn(size, classes, clusters):
 
 
 def test_a_keyword_hits_once_and_only_within_k():
-    scores = keyword_scores([["SVM", "svm", "小麦"], []], [["svm", "小麦", "Svm"], ["水稻"]], k=2)
+    scores = keyword_scores([["svm", "svm", "小麦"], []], [{"svm", "小麦"}, {"水稻"}], k=2)
     assert np.array(scores).tolist() == [[0.5, 0], [0.5, 0], [0.5, 0]]
 
 
@@ -85,6 +86,16 @@ def test_copies_and_order_add_no_evidence():
     copied = [column[::-1] * 5 for column in (truth, first, second, groups)]
     assert paired_test(*copied) == paired_test(truth, first, second, groups)
     np.testing.assert_allclose(intervals(*copied[:2], copied[3]), intervals(truth, first, groups))
+
+
+def test_the_test_of_means_agrees_with_trying_every_swap():
+    differences = np.random.default_rng(0).integers(-2, 5, 12) / 7
+    exact = (
+        np.abs(np.array(list(product([1, -1], repeat=12))) @ differences) >= differences.sum() - 1e-9
+    ).mean()
+    assert paired_mean_test(differences, range(12)) == pytest.approx(exact, abs=0.01)
+    assert paired_mean_test(np.tile(differences, 3), [*range(12)] * 3) == pytest.approx(exact, abs=0.01)
+    assert paired_mean_test([0, 0], "ab") == 1
 
 
 def test_holm():

@@ -153,7 +153,7 @@ def test_bad_outputs_are_refused(textfs, scores):
 
 
 def extract_folder(**options):
-    keywords = "doc,label,rank,term\n" + "".join(
+    keywords = "doc,label,rank,term,layer\n" + "".join(
         f"a,,{n},{'svm' if n == 6 else n}\n" for n in range(10, 1, -1)
     )
     documents = "doc,status,author_keywords\na,ok,SVM;小麦;水稻\nb,ok,医学\nc,ok,\nd,skipped,土壤\n"

@@ -88,3 +88,22 @@ def test_a_list_of_labels_is_no_class(textfs):
 def test_predictions_that_share_no_label_with_the_truth(textfs):
     write_files(".", {"p.csv": "label,predicted\n农业,0\n医学,1\n"})
     assert "no prediction is one of its true labels" in textfs("evaluate", "p.csv").stderr
+
+
+def test_micro_scores_and_unclassified_documents(textfs, scores):
+    (record,) = scores(p=["label,predicted", "a,a", "a,a", "a,", "b,", "b,a"])
+    assert record["micro"] == pytest.approx({"precision": 2 / 3, "recall": 2 / 5, "f1": 1 / 2})
+    assert record["unclassified"] == record["unseen"]["unclassified"] == 2
+    header, _, row = (line.split() for line in textfs("evaluate", "p.csv").stdout.splitlines()[1:4])
+    assert (header[2], row[2], header[-3], row[-2]) == ("Unclassified", "2", "Micro-F1", "50.00")
+    textfs("evaluate", "p.csv", "-o", "s.csv")
+    assert [(row["micro_f1"], row["unclassified"]) for row in read_rows("s.csv")][2] == ("0.5", "2")
+
+
+def test_tables_grow_with_the_classes_and_not_their_square(textfs):
+    answers = (f"c{n % 300},c{(n + (n < 400)) % 300}\n" for n in range(900))
+    write_files(".", {"p.csv": "label,predicted\n" + "".join(answers)})
+    page = textfs("evaluate", "p.csv", "--format", "html").stdout
+    assert page.count("<td") < 7 * 300
+    assert "100 of 300 confused pairs" in page
+    assert '<td>c0</td><td>c1</td><td class="number">2</td>' in page

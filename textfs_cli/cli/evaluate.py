@@ -5,8 +5,14 @@ from typing import Any
 import click
 
 from textfs_cli.cli.options import PATH, SEED, output_option
+from textfs_cli.metrics.keywords import MATCHES
 from textfs_cli.steps.evaluate import FORMAT_SUFFIXES, evaluate
 from textfs_cli.store.atomic import STDOUT
+
+
+def _cut_offs(context: click.Context, option: click.Parameter, lists: tuple[str, ...]) -> list[int]:
+    cut_off = click.IntRange(1, 10_000)
+    return [cut_off(k, option, context) for given in lists for k in given.replace("，", ",").split(",")]
 
 
 @click.command()
@@ -21,18 +27,31 @@ from textfs_cli.store.atomic import STDOUT
 @click.option(
     "--details", is_flag=True, help="With several files, add each one's classes and confusion matrix."
 )
+@click.option(
+    "--truth", type=PATH, metavar="CORPUS", help="The papers whose author keywords are the answers."
+)
+@click.option(
+    "-k",
+    "cut_offs",
+    multiple=True,
+    metavar="K,K...",
+    callback=_cut_offs,
+    help="How many of each paper's keywords to score.  [default: 5,10]",
+)
+@click.option("--match", type=click.Choice(list(MATCHES)), help="How keywords must agree.  [default: exact]")
 @SEED
 @click.option("--encoding", metavar="NAME", help="Encoding of the input files.  [default: detected]")
 def command(files: tuple[Path, ...], output: Path, format: str | None, **settings: Any) -> None:
-    """Score predictions from classify, or a folder from extract or cluster.
+    """Score predictions, keywords or clusters, from textfs or any other tool.
 
-    Predictions get precision, recall and F1 with bootstrap intervals; files that cover the same documents
-    get paired significance tests too. Any table with the columns doc, label and predicted will do.
+    Predictions (doc, label, predicted) get precision, recall and F1 with 95% intervals, and keywords (doc,
+    rank, term) get them at each k. Files that cover the same documents get paired significance tests too.
 
     \b
       textfs evaluate predictions.csv
       textfs evaluate chi.pred.csv ig.pred.csv -o table.docx
       textfs extract papers --hide-keywords -o out && textfs evaluate out
+      textfs evaluate out yake.csv --truth papers -k 5,10 --match stem
     """
     if format == "docx" and output == STDOUT and sys.stdout.isatty():
         raise click.UsageError("a Word file cannot be shown here; add -o scores.docx")

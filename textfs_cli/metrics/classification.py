@@ -60,6 +60,10 @@ class Confusion:
     def documents(self) -> int:
         return self.cells.total()
 
+    @property
+    def unclassified(self) -> int:
+        return sum(self.cells[label, ""] for label in self.labels)
+
     @cached_property
     def hits(self) -> NDArray[np.int64]:
         return np.array([self.cells[label, label] for label in self.labels], np.int64)
@@ -89,6 +93,11 @@ class Confusion:
     @property
     def macro(self) -> Scores:
         return self._mean(np.ones(len(self.labels)))
+
+    @property
+    def micro(self) -> Scores:
+        """Over all classes' decisions together. Each is the accuracy if every prediction is a true label."""
+        return Scores(*map(float, class_scores(self.hits.sum(), self.predicted.sum(), self.documents)))
 
     @property
     def weighted(self) -> Scores:

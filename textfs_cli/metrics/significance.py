@@ -10,7 +10,7 @@ from textfs_cli.metrics.tallies import Measures, Tallies, count_kinds, measure
 _SHUFFLES = 10_000
 _BATCH = 500
 _WORD_BITS = 64
-_ROUNDING = 1e-12
+_ROUNDING = 1e-10
 
 
 def shuffles_for(family: int) -> int:
@@ -47,6 +47,22 @@ def paired_test(
     for swaps in _swaps(counts[differing], seed, shuffles):
         as_large += (difference(other.totals(swaps) - one.totals(swaps)) >= observed - _ROUNDING).sum(axis=1)
     return Measures(*((1 + as_large) / (1 + shuffles)).tolist())
+
+
+def paired_mean_test(
+    differences: ArrayLike, groups: Sequence[Hashable], seed: int = 0, shuffles: int = _SHUFFLES
+) -> float:
+    """The same test for a mean over documents, from each one's first score minus its second."""
+    by_group: dict[Hashable, float] = {}
+    for group, difference in zip(groups, np.asarray(differences).tolist(), strict=True):
+        by_group[group] = by_group.get(group, 0) + difference
+    values, counts = np.unique(list(by_group.values()), return_counts=True)
+    observed = values @ counts
+    as_large = sum(
+        int((np.abs(observed - 2 * (swaps @ values)) >= abs(observed) - _ROUNDING).sum())
+        for swaps in _swaps(counts, seed, shuffles)
+    )
+    return (1 + as_large) / (1 + shuffles)
 
 
 def _swaps(counts: NDArray[np.int64], seed: int, shuffles: int) -> Iterator[NDArray[np.int64]]:

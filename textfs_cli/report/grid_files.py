@@ -96,6 +96,7 @@ def _results(result: GridResult) -> Iterator[Row]:
                 "dims": fold.dims,
                 "predictions": cell.file,
                 "settings": f"{cell.settings}. {signature}",
+                **scores.micro_columns(fold.scored.confusion),
             }
 
 
@@ -107,6 +108,7 @@ def _summary(result: GridResult) -> Iterator[Row]:
             **_scores(cell.scored),
             **scores.interval_ends(cell.scored),
             **_more_scores(cell.scored),
+            **scores.micro_columns(cell.scored.confusion),
             "interval_note": cell.scored.interval_note,
         }
 

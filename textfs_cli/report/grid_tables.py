@@ -57,7 +57,8 @@ def size_table(result: GridResult, measure: str) -> Table:
         columns = [scores.best_in_bold([values.get((name, top)) for name in selectors]) for top in sizes]
         rows += [[model, *row] for row in zip(selectors, *columns, strict=True)]
     header = ["Classifier", "Selector", *(f"{top:,}" if top else "own size" for top in sizes)]
-    return Table(f"{MEASURES[measure]} (%) by number of terms", header, rows, signature(result) + ".")
+    note = f"{signature(result)}. {scores.unclassified_note([cell.scored for cell in result.cells])}"
+    return Table(f"{MEASURES[measure]} (%) by number of terms", header, rows, note.rstrip())
 
 
 def score_tables(result: GridResult) -> list[Table]:
@@ -70,9 +71,10 @@ def score_tables(result: GridResult) -> list[Table]:
 
     rows: list[list[Any]] = []
     for cell in result.cells:
-        folds = [(fold.scored.confusion.accuracy, *fold.scored.confusion.macro) for fold in cell.folds]
+        confusions = [fold.scored.confusion for fold in cell.folds]
+        folds = [(one.accuracy, *one.macro, one.micro.f1) for one in confusions]
         rows.append([cell.scored.name, *map(spread, zip(*folds, strict=True))])
-    header = ["Method", "Accuracy", "Macro-P", "Macro-R", "Macro-F1"]
+    header = ["Method", "Accuracy", "Macro-P", "Macro-R", "Macro-F1", "Micro-F1"]
     note = "The other tables score the predictions of all folds together."
     return [*tables, Table("Mean and standard deviation over the folds (%)", header, rows, note)]
 

@@ -1,6 +1,8 @@
 """What `evaluate` scores: predictions, cluster assignments and extracted keywords."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,15 +10,15 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.core.labels import label_key, one_spelling, split_labels
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.paths import require_existing
-from textfs_cli.ingest.tables.grid import describe_columns, naming, read_columns
+from textfs_cli.ingest.tables.grid import describe_columns, has_header, naming, read_columns
+from textfs_cli.ingest.tables.keyword_tables import KeywordFile, keyword_file
 from textfs_cli.metrics.assessment import Answer
-from textfs_cli.store.provenance import read_sidecar
 
 _FLAGS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
     ("", "0", "0.0", "false", "no"), False
 )
 _KINDS = (("label", "predicted"), ("label", "cluster"), ("doc", "rank", "term"))
-_HOW = "give predictions (doc,label,predicted), assignments (doc,label,cluster) or a folder from extract"
+_HOW = "give predictions (doc,label,predicted), assignments (doc,label,cluster) or keywords (doc,rank,term)"
 
 
 class PredictionFile(NamedTuple):
@@ -28,15 +30,6 @@ class AssignmentFile(NamedTuple):
     labels: list[str]
     clusters: list[str]
     unlabelled: int
-
-
-class KeywordFile(NamedTuple):
-    """The lists of the papers that have author keywords; `unlabelled` counts the other papers."""
-
-    ranked: list[list[str]]
-    authors: list[list[str]]
-    unlabelled: int
-    top: int | None
 
 
 def read_result(path: Path, encoding: str | None = None) -> PredictionFile | AssignmentFile | KeywordFile:
@@ -51,7 +44,7 @@ def read_result(path: Path, encoding: str | None = None) -> PredictionFile | Ass
         path = held[0]
     columns = _read_table(path, encoding)
     if not {"predicted", "cluster"} & columns.keys():
-        return _keywords(path, columns, encoding)
+        return keyword_file(path, columns)
     columns["label"] = _single_labels(path, columns["label"])
     labelled = [row for row, label in enumerate(columns["label"]) if label]
     unlabelled = len(columns["label"]) - len(labelled)
@@ -83,12 +76,19 @@ def _single_labels(path: Path, cells: list[str]) -> list[str]:
 
 
 def _read_table(path: Path, encoding: str | None) -> dict[str, list[str]]:
-    names = read_columns(path, ["label"], encoding).keys()
+    data = path.read_bytes()
     for required in _KINDS:
-        if names >= set(required):
-            columns = read_columns(path, required, encoding)  # again, to refuse one of these named twice
+        with naming(path):
+            is_kind = has_header(data, path.suffix, encoding, partial(_names_among, required))
+        if is_kind:
+            columns = read_columns(path, required, encoding)
             return {re.sub(r"[ -]", "_", name): cells for name, cells in columns.items()}
+    names = read_columns(path, [], encoding).keys()
     raise InputError(f"{path} has nothing to score ({describe_columns(names)}); {_HOW}")
+
+
+def _names_among(required: Sequence[str], row: Sequence[str]) -> int:
+    return len(required) if {cell.lower() for cell in row}.issuperset(required) else 0
 
 
 def _answers(columns: dict[str, list[str]], path: Path) -> list[Answer]:
@@ -100,43 +100,3 @@ def _answers(columns: dict[str, list[str]], path: Path) -> list[Answer]:
         raise InputError(f"{path}: seen_in_training holds {min(unknown)!r}; write 1 or 0")
     seen, keys = map(_FLAGS.__getitem__, flags), columns.get("key", blank)
     return list(map(Answer, docs, columns["label"], columns["predicted"], groups, seen, keys))
-
-
-def _keywords(path: Path, columns: dict[str, list[str]], encoding: str | None) -> KeywordFile:
-    provenance = read_sidecar(path.with_name("features.csv"))
-    options = provenance.options if provenance else {}
-    if "hide_keywords" not in options:
-        log.warning("%s: nothing beside it says that the author keywords were hidden from the method", path)
-    elif not options["hide_keywords"]:
-        raise InputError(
-            f"{path} was made with the author keywords in view, so its lists lead with the answers; "
-            "run extract again with --hide-keywords"
-        )
-    ranked: dict[str, list[str]] = {}
-    with naming(path):
-        ranks = list(map(_rank, columns["rank"]))
-    for row in sorted(range(len(ranks)), key=ranks.__getitem__):
-        ranked.setdefault(columns["doc"][row], []).append(columns["term"][row])
-
-    listing = path.with_name("documents.csv")
-    papers = read_columns(listing, ["doc", "status", "author_keywords"], encoding)
-    rows = zip(papers["doc"], papers["status"], papers["author_keywords"], strict=True)
-    read = {
-        doc: re.findall(r"[^;；\s][^;；]*", keywords) for doc, status, keywords in rows if status != "skipped"
-    }
-    if strangers := ranked.keys() - set(papers["doc"]):
-        raise InputError(f"{listing} lacks {min(strangers)}, which {path.name} has; run extract again")
-    scored = sorted(doc for doc, keywords in read.items() if keywords)
-    if not scored:
-        raise InputError(
-            f"{listing}: no paper has author keywords to score against; add some with --metadata"
-        )
-    lists = [ranked.get(doc, []) for doc in scored]
-    return KeywordFile(lists, [read[doc] for doc in scored], len(read) - len(scored), options.get("top"))
-
-
-def _rank(cell: str) -> float:
-    try:
-        return float(cell)
-    except ValueError:
-        raise InputError(f"the rank {cell!r} is not a number; correct it") from None

@@ -1,19 +1,21 @@
 """Predicted labels against the true ones."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 from textfs_cli.core.labels import one_spelling
-from textfs_cli.core.messages import counted, log
+from textfs_cli.core.messages import log
 from textfs_cli.ingest.tables.results import PredictionFile
 from textfs_cli.metrics.assessment import Answer, Assessment, Comparison, compare_pairs
 from textfs_cli.metrics.classification import Confusion, Scores
 from textfs_cli.metrics.matching import share_marks
 from textfs_cli.report import scores as score_tables
-from textfs_cli.steps.evaluate.evaluation import Evaluation, Fields
-
-# Past this many files, a test of every pair would be too long to read, and too weak once corrected.
-MOST_FOR_ALL_PAIRS = 10
+from textfs_cli.steps.evaluate.evaluation import (
+    Evaluation,
+    Fields,
+    comparison_fields,
+    pairs_to_test,
+    warn_of_untested,
+)
 
 
 def score_predictions(
@@ -25,10 +27,9 @@ def score_predictions(
         if not assessment.confusion.predicted.any() and any(a.predicted for a in assessment.answers):
             log.warning("%s: no prediction is one of its true labels; are the classes named alike?", name)
     everything = list(assessments.values())
-    pairs = _pairs(assessments, baseline)
+    pairs = [(assessments[a], assessments[b]) for a, b in pairs_to_test(list(found), baseline)]
     tests = unseen_tests = compare_pairs(pairs)
-    if apart := len(pairs) - len(tests):
-        log.warning("No paired test for %s of files whose documents or labels differ", counted(apart, "pair"))
+    warn_of_untested(len(pairs) - len(tests))
 
     tables = score_tables.summary_tables(everything, "File")
     if len(everything) > 1:
@@ -61,24 +62,17 @@ def _with_one_spelling(files: Sequence[Sequence[Answer]]) -> list[list[Answer]]:
     return [[a._replace(label=names[a.label], predicted=names[a.predicted]) for a in file] for file in files]
 
 
-def _pairs(assessments: dict[str, Assessment], baseline: str) -> list[tuple[Assessment, Assessment]]:
-    if not baseline and len(assessments) <= MOST_FOR_ALL_PAIRS:
-        return list(combinations(assessments.values(), 2))
-    if not baseline:
-        baseline = next(iter(assessments))
-        log.info("Testing each file against the first, %s; choose another with --baseline", baseline)
-    return [(other, assessments[baseline]) for name, other in assessments.items() if name != baseline]
-
-
 def _record(assessment: Assessment | None, tests: Sequence[Comparison]) -> Fields:
     if assessment is None:
-        nothing = dict.fromkeys(Scores._fields)
-        return {"documents": 0, "accuracy": None, "macro": nothing, "weighted": nothing, "classes": {}}
+        averages = {name: dict.fromkeys(Scores._fields) for name in ("macro", "micro", "weighted")}
+        return {"documents": 0, "unclassified": 0, "accuracy": None, **averages, "classes": {}}
     confusion = assessment.confusion
     return {
         "documents": confusion.documents,
+        "unclassified": confusion.unclassified,
         "accuracy": confusion.accuracy,
         "macro": confusion.macro._asdict(),
+        "micro": confusion.micro._asdict(),
         "weighted": confusion.weighted._asdict(),
         "classes": _classes(confusion),
         "confusion": {
@@ -104,12 +98,9 @@ def _classes(confusion: Confusion) -> dict[str, Fields]:
 
 
 def _test_record(test: Comparison, side: Assessment) -> Fields:
-    other, sign = (test.second, 1) if side is test.first else (test.first, -1)
-    measures = zip(test.p._fields, test.difference, test.p, test.corrected, strict=True)
-    return {"against": other.name} | {
-        name: {"difference": sign * difference + 0.0, "p": p, "p_holm": corrected}
-        for name, difference, p, corrected in measures
-    }
+    figures = zip(test.difference, test.p, test.corrected, strict=True)
+    measures = dict(zip(test.p._fields, figures, strict=True))
+    return comparison_fields(side.name, test.first.name, test.second.name, measures)
 
 
 def _class_rows(assessment: Assessment) -> Iterator[Fields]:
@@ -121,8 +112,13 @@ def _class_rows(assessment: Assessment) -> Iterator[Fields]:
         for label, scores in _classes(confusion).items():
             yield {"file": name, "class": label, **scores, "subset": subset}
         whole = {"support": confusion.documents, "subset": subset, "accuracy": confusion.accuracy}
-        more = score_tables.interval_ends(scored, ("accuracy", "f1")) | {
-            "interval_note": scored.interval_note
+        more = score_tables.interval_ends(scored, ("accuracy", "f1")) | score_tables.micro_columns(confusion)
+        yield {
+            "file": name,
+            "class": "(macro)",
+            **confusion.macro._asdict(),
+            **whole,
+            **more,
+            "interval_note": scored.interval_note,
         }
-        yield {"file": name, "class": "(macro)", **confusion.macro._asdict(), **whole, **more}
         yield {"file": name, "class": "(weighted)", **confusion.weighted._asdict(), **whole}

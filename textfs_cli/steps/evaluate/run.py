@@ -7,7 +7,9 @@ from typing import Any
 
 from textfs_cli.core.errors import OptionError, look_up
 from textfs_cli.core.messages import counted, log
-from textfs_cli.ingest.tables.results import AssignmentFile, KeywordFile, PredictionFile, read_result
+from textfs_cli.ingest.tables.keyword_tables import KeywordFile
+from textfs_cli.ingest.tables.results import AssignmentFile, PredictionFile, read_result
+from textfs_cli.metrics.keywords import MATCHES
 from textfs_cli.report.table_formats import write_tables
 from textfs_cli.steps.evaluate.clusters import score_clusters
 from textfs_cli.steps.evaluate.evaluation import Evaluation, Fields
@@ -27,6 +29,7 @@ FORMAT_SUFFIXES = {
     "html": (".html", ".htm"),
     "docx": (".docx",),
 }
+CUT_OFFS = (5, 10)
 
 
 def evaluate(
@@ -38,6 +41,9 @@ def evaluate(
     details: bool = False,
     seed: int = 0,
     encoding: str | None = None,
+    truth: Path | None = None,
+    cut_offs: Sequence[int] = (),
+    match: str | None = None,
 ) -> list[Fields]:
     """Write the scores to `output`, unless that is None, and return each input's JSON record."""
     names = list(map(str, paths))
@@ -46,14 +52,18 @@ def evaluate(
         baseline = Path(same[0]) if same else baseline
         names = names if same else [str(baseline), *names]
     if output:
-        format = _format(output, format, names)
+        format = _format(output, format, [*map(Path, names), truth])
     results = {name: read_result(Path(name), encoding) for name in dict.fromkeys(names)}
-    if baseline and not isinstance(results[str(baseline)], PredictionFile):
-        raise OptionError(f"--baseline {baseline} holds no predictions; only those have paired tests")
+    if baseline and isinstance(results[str(baseline)], AssignmentFile):
+        raise OptionError(f"--baseline {baseline} holds clusters, which have no paired tests")
+    if (truth or cut_offs or match) and not any(isinstance(one, KeywordFile) for one in results.values()):
+        raise OptionError("--truth, -k and --match are for keywords (doc,rank,term), and no input holds any")
+    cut_offs, match, against = sorted(set(cut_offs or CUT_OFFS)), match or "exact", str(baseline or "")
+    look_up(MATCHES, match, "match")
 
     kinds: dict[type, Callable[[Any], Evaluation]] = {
-        PredictionFile: lambda found: score_predictions(found, str(baseline or ""), details, seed),
-        KeywordFile: score_keywords,
+        PredictionFile: lambda found: score_predictions(found, against, details, seed),
+        KeywordFile: lambda found: score_keywords(found, truth, cut_offs, match, against, seed, encoding),
         AssignmentFile: score_clusters,
     }
     evaluations = [
@@ -71,8 +81,8 @@ def evaluate(
     return records
 
 
-def _format(output: Path, format: str | None, names: Sequence[str]) -> str:
-    refuse_overwriting(map(Path, names), [output])
+def _format(output: Path, format: str | None, sources: Sequence[Path | None]) -> str:
+    refuse_overwriting(sources, [output])
     if format:
         look_up(FORMAT_SUFFIXES, format, "format")
         return format
