@@ -8,12 +8,12 @@ import docx
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from textfs_cli.ingest.own_outputs import is_own_output
 from textfs_cli.report import charts
 from textfs_cli.report.pages import script_json
 from textfs_cli.report.table_formats import FORMATS
 from textfs_cli.report.tables import Table, percent
 from textfs_cli.report.text import width
+from textfs_cli.store.own_outputs import is_own_output
 
 MARKUP = r"[a]<b>&_%|\input{x}*"
 TABLE = Table(

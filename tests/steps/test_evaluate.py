@@ -7,7 +7,7 @@ import pytest
 from helpers import SAMPLE, read_rows, write_files
 
 from textfs_cli.core.tokeniser import Tokeniser
-from textfs_cli.ingest.own_outputs import is_own_output
+from textfs_cli.store.own_outputs import is_own_output
 from textfs_cli.store.provenance import Provenance, write_sidecar
 
 PREDICTIONS = """doc,label,predicted,score,seen_in_training
@@ -149,7 +149,7 @@ def test_bad_input_is_named_and_nothing_is_written(textfs, content, message):
 
 def test_bad_outputs_are_refused(textfs, scores):
     assert "is an input" in textfs("evaluate", "p.csv", "-o", "./p.csv", code=2).stderr
-    assert "--format" in textfs("evaluate", "p.csv", "-o", "s.pdf", code=2).stderr
+    assert "--format" in textfs("evaluate", "p.csv", "-o", "s.out", code=2).stderr
 
 
 def extract_folder(**options):

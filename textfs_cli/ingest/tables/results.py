@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from textfs_cli.core.errors import InputError
+from textfs_cli.core.errors import InputError, naming
 from textfs_cli.core.labels import label_key, one_spelling, split_labels
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.paths import require_existing
-from textfs_cli.ingest.tables.grid import describe_columns, has_header, naming, read_columns
+from textfs_cli.ingest.tables.grid import describe_columns, has_header, read_columns
 from textfs_cli.ingest.tables.keyword_tables import KeywordFile, keyword_file
 from textfs_cli.metrics.assessment import Answer
+from textfs_cli.store.guard import protect
 
 _FLAGS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
     ("", "0", "0.0", "false", "no"), False
@@ -41,7 +42,7 @@ def read_result(path: Path, encoding: str | None = None) -> PredictionFile | Ass
             raise InputError(f"{path} holds both keywords.csv and assignments.csv; name the one to score")
         if not held:
             raise InputError(f"{path} holds no keywords.csv or assignments.csv; {_HOW}")
-        path = held[0]
+        path = protect(held[0])
     columns = _read_table(path, encoding)
     if not {"predicted", "cluster"} & columns.keys():
         return keyword_file(path, columns)

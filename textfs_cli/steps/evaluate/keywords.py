@@ -20,6 +20,7 @@ from textfs_cli.steps.evaluate.evaluation import (
     pairs_to_test,
     warn_of_untested,
 )
+from textfs_cli.store.guard import protect
 
 _IN_VIEW = "Most lists in {} begin with the authors' own keywords, so the method probably saw them."
 
@@ -96,7 +97,7 @@ def _papers_for(
     file: KeywordFile, truth: Path | None, true_papers: dict[str, Paper] | None, encoding: str | None
 ) -> dict[str, Paper]:
     """The papers to score `file` on, once sure that it may be scored on them."""
-    listing = file.path.with_name("documents.csv")
+    listing = protect(file.path.with_name("documents.csv"))
     if true_papers is None and not listing.exists():
         raise InputError(f"{file.path} has no author keywords to be scored against; add --truth CORPUS")
     listed = listed_papers(listing, encoding) if true_papers is None or file.hidden is not None else {}

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,8 @@ from textfs_cli.steps.evaluate.clusters import score_clusters
 from textfs_cli.steps.evaluate.evaluation import Evaluation, Fields
 from textfs_cli.steps.evaluate.keywords import score_keywords
 from textfs_cli.steps.evaluate.predictions import score_predictions
-from textfs_cli.steps.targets import refuse_overwriting
 from textfs_cli.store.atomic import STDOUT, write_text
+from textfs_cli.store.commands import File, writes
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.versions import MADE_BY
 
@@ -32,6 +33,7 @@ FORMAT_SUFFIXES = {
 CUT_OFFS = (5, 10)
 
 
+@writes(output=File(*chain(*FORMAT_SUFFIXES.values())))
 def evaluate(
     paths: Sequence[Path],
     output: Path | None = STDOUT,
@@ -52,7 +54,7 @@ def evaluate(
         baseline = Path(same[0]) if same else baseline
         names = names if same else [str(baseline), *names]
     if output:
-        format = _format(output, format, [*map(Path, names), truth])
+        format = _format(output, format)
     results = {name: read_result(Path(name), encoding) for name in dict.fromkeys(names)}
     if baseline and isinstance(results[str(baseline)], AssignmentFile):
         raise OptionError(f"--baseline {baseline} holds clusters, which have no paired tests")
@@ -81,8 +83,7 @@ def evaluate(
     return records
 
 
-def _format(output: Path, format: str | None, sources: Sequence[Path | None]) -> str:
-    refuse_overwriting(sources, [output])
+def _format(output: Path, format: str | None) -> str:
     if format:
         look_up(FORMAT_SUFFIXES, format, "format")
         return format
