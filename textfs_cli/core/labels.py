@@ -50,7 +50,7 @@ def split_labels(cell: str, known_keys: Set[str] = frozenset()) -> tuple[str, ..
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             cell = "\n".join(map(str, ast.literal_eval(cell)))
     pieces = _WEAK_SEPARATOR.split(cell)
-    if not all(label_key(piece) in known_keys for piece in pieces):
+    if len(pieces) == 1 or not all(label_key(piece) in known_keys for piece in pieces):
         pieces = _SEPARATOR.split(cell)
     labels: dict[str, str] = {}
     for piece in pieces:

@@ -63,6 +63,10 @@ def apply_metadata(corpora: Sequence[Segmented], path: Path, options: CorpusOpti
 def _corrected(entry: Entry, row: Correction, keep_spaces: bool) -> Entry:
     if row.excluded:
         return entry.left_out("")._replace(corrected=True)
+    if entry.excluded:
+        if row.is_catalogue:
+            raise InputError(f"{entry.id} was excluded before its text was stored; segment the papers again")
+        return entry
     changes: dict[str, Any] = {}
     for field, cell in row.values.items():
         found = getattr(entry, field)
