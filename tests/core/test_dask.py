@@ -1,6 +1,9 @@
 """`--scheduler`, against a real scheduler and two worker processes on loopback."""
 
 import os
+import subprocess
+import sys
+import time
 
 import pytest
 from distributed import LocalCluster, SchedulerPlugin
@@ -71,3 +74,20 @@ def test_a_cluster_writes_the_same_bytes_even_if_a_worker_is_killed(
 def test_a_bad_address_is_a_clear_error(textfs):
     stderr = textfs("segment", SAMPLE, "-o", "-", "--scheduler", "nonsense://127.0.0.1:1", code=1).stderr
     assert "no Dask scheduler answers" in stderr
+
+
+def test_a_scheduler_that_dies_is_one_line(tmp_path):
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
+    # With no thread to spare, the worker leaves textfs's tasks waiting.
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=1, **settings) as cluster,
+        cluster.get_client() as client,
+    ):
+        busy = client.submit(time.sleep, 100)
+        command = ["segment", SAMPLE, "-o", tmp_path / "x.txt", "--scheduler", cluster.scheduler_address]
+        process = subprocess.Popen([sys.executable, "-m", "textfs_cli", *command], stderr=subprocess.PIPE)
+        while cluster.scheduler.tasks.keys() <= {busy.key} and process.poll() is None:
+            time.sleep(0.02)
+        cluster.sync(cluster.scheduler.close)
+        (message,) = process.communicate(timeout=60)[1].splitlines()
+    assert (process.returncode, b"lost the Dask scheduler" in message) == (1, True)

@@ -8,18 +8,31 @@ from pathlib import Path
 from textfs_cli.core.messages import log
 from textfs_cli.ingest.folders import Source
 from textfs_cli.store.ledger import digest, written_in
+from textfs_cli.store.own_outputs import SIDECAR_SUFFIX
 from textfs_cli.store.own_outputs import is_own_output as is_own_output
 
 
 def without_own_outputs(files: Iterable[Source]) -> Iterator[Source]:
-    """Pass over the files that a ledger lists. The others are told by their content, when they are read."""
-    listed = cache(lambda folder: written_in(Path(folder).resolve()))
+    """Pass over the files that a ledger or a sidecar vouches for. Others are told by content, when read."""
+    outputs_in = cache(_outputs_in)
     for file in files:
         folder, _, name = file.path.rpartition(os.sep)
-        if not (written := listed(folder).get(name)):
+        written = outputs_in(folder).get(name)
+        if written is None:
             yield file
-        elif Path(file.path).is_file() and digest(Path(file.path)) not in written:
-            log.warning(
-                "Passed over %s, an output of textfs that has been edited; rename it if it is a paper",
-                file.id,
-            )
+        elif written and _differs(Path(file.path), written):
+            log.warning("Passed over %s, an edited output of textfs; rename it if it is a paper", file.id)
+
+
+def _outputs_in(folder: str) -> dict[str, set[str]]:
+    """Each output's recorded digests. One from 0.1.0 has only its sidecar, and no digest."""
+    sidecars = Path(folder).glob(f"*{SIDECAR_SUFFIX}")
+    described: dict[str, set[str]] = {path.name.removesuffix(SIDECAR_SUFFIX): set() for path in sidecars}
+    return described | written_in(Path(os.path.realpath(folder)))
+
+
+def _differs(path: Path, written: set[str]) -> bool:
+    try:
+        return path.is_file() and digest(path) not in written
+    except OSError:
+        return True

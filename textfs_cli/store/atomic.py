@@ -170,9 +170,3 @@ def write_cached(path: Path, data: bytes) -> None:
         draft = temporary_beside(path, cleanup)
         draft.write_bytes(data)
         draft.replace(path)
-
-
-def draft_of(path: Path) -> Path:
-    """Where the bytes written for `path` wait until the `together` block ends."""
-    with together() as pending:
-        return pending.changes[path.resolve()] or path

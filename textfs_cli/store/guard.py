@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from itertools import product, starmap
 from pathlib import Path
 
 from textfs_cli.core.errors import InputError, OptionError
@@ -49,11 +50,11 @@ class Guard:
                 _refuse_replacing(path, target)
 
     def add_output(self, path: Path) -> None:
-        with explained(path):
-            _require_writable(path)
         self.outputs.add(path)
-        for source in self.inputs:
-            _refuse_replacing(source, path)
+        with explained(path):
+            for source in sorted(self.inputs):
+                _refuse_replacing(source, path)
+            _require_writable(path)
 
     def is_input(self, path: Path) -> bool:
         return any(_same_file(source, path) for source in self.inputs)
@@ -89,14 +90,13 @@ def _same_file(first: Path, second: Path) -> bool:
 
 
 def _refuse_replacing(source: Path, target: Path) -> None:
-    if not target.is_file():
-        return
     # A table's sidecar is read with it, and replaced with it.
-    if _same_file(source, target) or _same_file(source, sidecar(target)):
+    read, written = ([path, sidecar(path)] if path.is_file() else [path] for path in (source, target))
+    if any(starmap(_same_file, product(read, written))):
         raise OptionError(
             f"{target} is an input, and would be overwritten; rename it, or choose another output"
         )
-    is_inside = source.is_dir() and any(_same_file(source, above) for above in target.resolve().parents)
+    is_inside = target.is_file() and any(_same_file(source, above) for above in target.resolve().parents)
     if is_inside and target.stat().st_size and standing(target.resolve()) is Standing.FOREIGN:
         raise OptionError(
             f"{target} is an input, in {source}, and would be overwritten; choose another output"

@@ -10,7 +10,7 @@ from secrets import token_hex
 from textfs_cli.core.messages import log
 from textfs_cli.store.guard import explained
 from textfs_cli.store.ledger import LEDGER, digest, ledger_bytes, locked, read_ledger
-from textfs_cli.store.own_outputs import SIDECAR_SUFFIX, Standing, sidecar, standing
+from textfs_cli.store.own_outputs import Standing, sidecar, standing
 
 # The draft that is to stand at each path, or None where the file is to go.
 Changes = dict[Path, Path | None]
@@ -73,7 +73,7 @@ def land(changes: Changes, digests: Mapping[Path, str], folders: Sequence[Path])
 
 def _reason_to_keep(path: Path, new_digest: str | None) -> Standing | None:
     """None where nothing would be lost."""
-    if not path.is_file() or not path.stat().st_size or path.name.endswith(SIDECAR_SUFFIX):
+    if not path.is_file() or not path.stat().st_size:
         return None
     found = standing(path)
     return None if found is Standing.UNEDITED or digest(path) == new_digest else found

@@ -79,7 +79,7 @@ def sidecar(path: Path) -> Path:
 def standing(path: Path) -> Standing:
     if recorded := written_in(path.parent).get(path.name) or _recorded_by_first_release(path):
         return Standing.UNEDITED if digest(path) in recorded else Standing.EDITED
-    if _is_stored_file(path):
+    if path.name.endswith(SIDECAR_SUFFIX) or _is_stored_file(path):
         return Standing.UNEDITED
     is_ours = sidecar(path).exists() or is_own_output(path.read_bytes())
     return Standing.UNRECORDED if is_ours else Standing.FOREIGN

@@ -9,11 +9,12 @@ from typing import Any, Self
 from textfs_cli.core.corpus import Segmented
 from textfs_cli.core.identity import identities
 from textfs_cli.core.tokeniser import Tokeniser
-from textfs_cli.store.atomic import is_stream, together, write_text
+from textfs_cli.store.atomic import attach_sidecar, encoded, together
 from textfs_cli.store.csv_files import write_csv
+from textfs_cli.store.own_outputs import SIDECAR_SUFFIX as SIDECAR_SUFFIX
+from textfs_cli.store.own_outputs import sidecar
+from textfs_cli.store.table_identity import identify
 from textfs_cli.store.versions import check_header, damaged, header
-
-SIDECAR_SUFFIX = ".textfs.json"
 
 
 @dataclass(frozen=True)
@@ -41,19 +42,12 @@ class Provenance:
             raise damaged(path, kind) from error
 
 
-def sidecar(path: Path) -> Path:
-    return path.with_name(path.name + SIDECAR_SUFFIX)
-
-
 def write_sidecar(path: Path, provenance: Provenance, kind: str = "features") -> None:
-    if not is_stream(path):
-        write_text(sidecar(path), json.dumps(provenance.to_header(kind), ensure_ascii=False, indent=0) + "\n")
+    def describe(table: Path) -> bytes:
+        stored = provenance.to_header(kind) | {"table": identify(table) if table.exists() else None}
+        return encoded(json.dumps(stored, ensure_ascii=False, indent=0) + "\n")
 
-
-def remove_sidecar(path: Path) -> None:
-    """For an output that no corpus made: a sidecar would tell of the one behind an earlier output."""
-    if not is_stream(path):
-        sidecar(path).unlink(missing_ok=True)
+    attach_sidecar(path, describe)
 
 
 def read_sidecar(path: Path, kind: str = "features") -> Provenance | None:
@@ -74,3 +68,7 @@ def write_fitted_csv(
     with together():
         write_sidecar(path, provenance)
         write_csv(path, columns, rows)
+
+
+def remove_sidecar(path: Path) -> None:
+    """`output` does this now."""

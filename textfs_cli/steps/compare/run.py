@@ -1,6 +1,5 @@
 """From a config to a folder of results."""
 
-import gzip
 import json
 import re
 from collections import Counter
@@ -26,7 +25,7 @@ from textfs_cli.steps.compare.config import Config, Sources, read_config
 from textfs_cli.steps.compare.methods import NO_PROJECTION
 from textfs_cli.steps.compare.selecting import check_lists, choose_terms
 from textfs_cli.steps.compare.study import Study, load_study
-from textfs_cli.store.atomic import withdraw, write_cached, write_text
+from textfs_cli.store.atomic import withdraw, write_text
 from textfs_cli.store.commands import Folder, writes
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.versions import MADE_BY, SIGNATURE
@@ -34,13 +33,6 @@ from textfs_cli.store.versions import MADE_BY, SIGNATURE
 SETTINGS = "settings.json"
 # In characters: three parts this long in Chinese still fit a file name's 255 bytes.
 _LONGEST_PART = 24
-
-
-class _LastingCache(Cache):
-    def put(self, key: str, value: object) -> None:
-        write_cached(
-            self._path(key), gzip.compress(json.dumps(value, ensure_ascii=False).encode(), 1, mtime=0)
-        )
 
 
 @writes(folder=Folder(SETTINGS, "results.csv", "summary.csv", "report.html"))
@@ -52,7 +44,7 @@ def compare(
     check_lists(config, study)
     earlier = _earlier_files(folder)
 
-    store, workers = _LastingCache(folder), config.options.workers
+    store, workers = Cache(folder), config.options.workers
     with _saying_once():
         choices = list(choose_terms(config, study, store))
         choices.sort(key=lambda choice: config.selectors.index(choice.selector))
