@@ -5,6 +5,7 @@ import pytest
 
 from textfs_cli.text import normalise as module
 from textfs_cli.text.normalise import normalise, unwrap
+from textfs_cli.text.scripts import simplify_lines
 
 CHINESE = [
     "土壤水分是影响小麦产量的主要因素，在干旱的年份里，灌溉的时间比灌溉的数量更加重要，这一点已经得到多年试验的证实。",
@@ -49,7 +50,8 @@ def test_every_radical_but_the_repeat_mark_becomes_an_ideograph():
 def test_the_table_agrees_with_folding_each_character_and_a_second_pass_changes_nothing():
     codes = [code for code in range(0x10000) if chr(code) not in "\n\r\xad"]
     folded = normalise("|\n".join(map(chr, codes)))
-    assert folded == "|\n".join(module._fold_line(chr(code)) for code in codes)
+    lines = [module._fold_line(chr(code)) for code in codes]
+    assert folded == "|\n".join(simplify_lines(lines, range(len(lines))))
     assert normalise(folded) == folded
 
 

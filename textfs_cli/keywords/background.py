@@ -1,18 +1,15 @@
-"""jieba's dictionary as background knowledge: each Chinese word's tag, and how common it is."""
+"""What the ranker is told of each Chinese word from jieba's dictionary: its tag, and how common it is."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from pyarrow import csv
 
 from textfs_cli.core.arrow import number_array, string_array, to_numpy
+from textfs_cli.text.dictionary import dictionary
 
 # The ranker has a vector for each word that the dictionary counts this often.
 _COMMON = 200
@@ -29,7 +26,7 @@ class Listed(NamedTuple):
 
 def look_up_words(words: pa.Array, tags: Sequence[str]) -> Listed:
     """`words` must be distinct. A tag is given by its place in `tags`."""
-    entries, counts, entry_tags = _dictionary()
+    entries, counts, entry_tags = dictionary()
     rows, found = _matches(entries, words)
     known_tags, tag_numbers = _matches(entry_tags.take(number_array(rows)), string_array(tags))
     is_common = to_numpy(counts) >= _COMMON
@@ -38,19 +35,6 @@ def look_up_words(words: pa.Array, tags: Sequence[str]) -> Listed:
     listed.tag[found[known_tags]] = tag_numbers
     listed.common[found] = (is_common.cumsum() * is_common)[rows] % COMMON_WORDS
     return listed
-
-
-@cache
-def _dictionary() -> list[pa.Array]:
-    package = find_spec("jieba")  # found but not imported, which is slow
-    assert package and package.origin
-    table = csv.read_csv(
-        Path(package.origin).with_name("dict.txt"),
-        csv.ReadOptions(column_names=["word", "count", "tag"], use_threads=False),
-        csv.ParseOptions(delimiter=" ", quote_char=False),
-        csv.ConvertOptions(column_types={"word": "string", "count": "int64", "tag": "string"}),
-    )
-    return [column.combine_chunks() for column in table.columns]
 
 
 def _matches(strings: pa.Array, others: pa.Array) -> tuple[NDArray[np.uint64], NDArray[np.int32]]:

@@ -122,7 +122,19 @@ def read_text(chunk: Chunk, words: Words) -> tuple[Text, NDArray[np.bool_]]:
     english = latin > 0.7 * meaningful
     if english.any():
         word = np.where(english[paper], words.in_english[word], word)
-    return Text(word, words.role[word], gap, joined, hyphenated, paper, layer), english
+    text = Text(word, words.role[word], gap, joined, hyphenated, paper, layer)
+    _keep_compounds_whole(text, words)
+    return text, english
+
+
+def _keep_compounds_whole(text: Text, words: Words) -> None:
+    """No phrase starts or ends inside 维生素D, T细胞 or 2型糖尿病."""
+    labels = np.flatnonzero(words.reach.any(axis=1)[text.word])
+    before, after = words.reach[text.word[labels]].T
+    insides = np.concatenate([labels[before > 0], labels[after > 0] + 1, labels[after > 1] + 2])
+    text.joined[insides] = True
+    text.role[insides - 1] &= ~CLOSES
+    text.role[insides] &= ~OPENS
 
 
 def find_candidates(text: Text, words: Words) -> Candidates:

@@ -5,23 +5,28 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from textfs_cli.text.lexicon import built_in_stop_words
+from textfs_cli.text.capitals import ELEMENTS
+from textfs_cli.text.stop_words import built_in_stop_words
 
 _MODIFIER = re.compile(
     r"..(?:ed|al|ic|ive|ous|ful|less|[ai]ble|ular|linear|wise)$|-(?:aware|driven|free|like|specific)$"
 )
-_NOT_A_WORD = re.compile(r"^[a-z]{1,2}\d*$|[._]|^\d+(?:st|nd|rd|th|s)$|^[ivx]+$")
+_NOT_A_WORD = re.compile(r"^[a-z]{1,2}\d?$|[a-z]\.[a-z]|_|^\d+(?:st|nd|rd|th|s)$|^[ivx]+$")
+# Any other listed word as short as these is an acronym when it is in capitals, as LED and GO are.
+_OFTEN_IN_CAPITALS = frozenset({"USE", "NEW", "TWO", "SIX", "TEN", "FIG", "VOL", "SEE", "WAY", "DAY", "END"})
 
 
-def kind_of(word: str) -> str:
-    """One of function, verb, modifier, general, acronym and noun.
+def kind_of(word: str, is_term: bool = False) -> str:
+    """One of function, verb, modifier, general, acronym and noun. IT and As are terms in some places.
 
     >>> [kind_of(word) for word in ("The", "proposes", "rapidly", "neural", "methods", "SVM", "portfolio")]
     ['function', 'verb', 'verb', 'modifier', 'general', 'acronym', 'noun']
     """
     lower = word.lower()
     if lower in built_in_stop_words():
-        return "function"
+        return "acronym" if is_term and word != lower else "function"
+    if word in ELEMENTS or (len(word) in (2, 3) and word.isupper() and word not in _OFTEN_IN_CAPITALS):
+        return "acronym"
     if lower in _listed():
         return _listed()[lower]
     if word[1:] != lower[1:] and len(word) <= 6:

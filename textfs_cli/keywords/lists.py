@@ -15,6 +15,7 @@ from textfs_cli.text.lexicon import entry_keys
 # A list ends early rather than take a phrase under both this score and this share of the paper's best.
 _LEAST_SCORE, _LEAST_SHARE = 0.01, 0.03
 _WORD = re.compile(f"[{LETTERS}0-9]+ ")
+_QUOTED = re.compile('[“"「『]([^“”"「」『』]+)[”"」』]')
 
 
 class Keyword(NamedTuple):
@@ -61,8 +62,19 @@ def _author_keywords(corpus: Corpus, row: int, unwanted: set[str]) -> list[Keywo
     keywords: dict[str, Keyword] = {}
     for term, key in zip(corpus.entries[row].keywords, keys, strict=False):
         if key and key not in unwanted:
-            keywords.setdefault(key, Keyword(corpus.preferred.get(key, term), key, 1.0, 1, by_author=True))
+            keywords.setdefault(
+                key, Keyword(corpus.preferred.get(key) or _bare(term), key, 1.0, 1, by_author=True)
+            )
     return list(keywords.values())
+
+
+def _bare(keyword: str) -> str:
+    """
+    >>> _bare("“中国梦”"), _bare("“一带一路”倡议"), _bare("COVID–19")
+    ('中国梦', '“一带一路”倡议', 'COVID-19')
+    """
+    quoted = _QUOTED.fullmatch(keyword)
+    return (quoted[1] if quoted else keyword).replace("–", "-")
 
 
 def _fill(given: list[Keyword], shortlist: Iterable[Phrase], top: int, corpus: Corpus) -> list[Keyword]:

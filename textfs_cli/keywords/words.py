@@ -15,8 +15,10 @@ from textfs_cli.core.arrow import number_array, string_array, to_numpy
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.keywords.background import COMMON_WORDS, look_up_words
 from textfs_cli.keywords.english import kind_of
+from textfs_cli.text.compounds import words_around
 from textfs_cli.text.lexicon import entry_keys
 from textfs_cli.text.phrases import Hashes, hash_keys
+from textfs_cli.text.pool import matching
 
 # A word's role is a set of these flags. A phrase needs one word that MEANS something.
 OPENS, CONTINUES, CLOSES, MEANS, SPACE, HYPHEN, LATIN, CAPITAL = (np.uint8(1 << bit) for bit in range(8))
@@ -72,6 +74,7 @@ class Words(NamedTuple):
     English words that differ only in case share a `spelling`.
     `signs` is (rows, 4): the numbers of the tag, the common word, and the first and last character.
     `length` is in Chinese characters, and `frequency` is the logarithm of jieba's count.
+    `reach` is (rows, 2): how many words before and after a letter or numeral belong to its term.
     """
 
     forms: list[str]
@@ -83,6 +86,7 @@ class Words(NamedTuple):
     signs: NDArray[np.int32]
     length: NDArray[np.float32]
     frequency: NDArray[np.float32]
+    reach: NDArray[np.int8]
 
 
 def describe_words(corpus: Corpus) -> Words:
@@ -91,9 +95,12 @@ def describe_words(corpus: Corpus) -> Words:
     signs, length, frequency = _describe(corpus.forms)
     length[role & LATIN > 0] = length[role & LATIN > 0].clip(max=3)
 
-    latin = np.flatnonzero((role & LATIN > 0) & _matching(forms, r"\pL"))
+    reach = np.zeros((len(forms), 2), np.int8)
+    for label, sides in corpus.compounds.items():
+        reach[label] = words_around(*sides)
+    latin = np.flatnonzero((role & LATIN > 0) & matching(forms, r"\pL") & ~reach.any(axis=1))
     texts = [corpus.forms[form] for form in latin.tolist()]
-    kinds = np.array(list(map(kind_of, texts)), np.str_)
+    kinds = np.array(list(map(kind_of, texts, (corpus.term_of_form[latin] >= 0).tolist())), np.str_)
     form = np.concatenate([np.arange(len(forms)), latin]).astype(np.int32)
     in_english = np.arange(len(forms), dtype=np.int32)
     in_english[latin] = np.arange(len(forms), len(form))
@@ -111,6 +118,7 @@ def describe_words(corpus: Corpus) -> Words:
         signs[form],
         length[form],
         frequency[form],
+        reach[form],
     )
 
     stand_ins = zip(*_describe([word for _, word in _ENGLISH.values()]), strict=True)
@@ -135,12 +143,12 @@ def _roles(corpus: Corpus, forms: pa.Array) -> NDArray[np.uint8]:
         ("^/$", CONTINUES),
         ("^ $", SPACE),
         ("^[-–−]$", HYPHEN),
-        (r"^[\p{Latin}\p{Cyrillic}\d]\P{Han}*$", LATIN),
+        (r"^([\p{Latin}\p{Cyrillic}\d]|\p{Greek}\P{Han}|\.N)\P{Han}*$", LATIN),
         (r"^\p{Lu}", CAPITAL),
     ):
-        role[_matching(forms, pattern)] |= flags
-    role[_matching(forms, f"^({_ENDINGS})$")] &= ~OPENS
-    role[_matching(forms, f"^({_COUNTING})$")] = 0
+        role[matching(forms, pattern)] |= flags
+    role[matching(forms, f"^({_ENDINGS})$")] &= ~OPENS
+    role[matching(forms, f"^({_COUNTING})$")] = 0
     if corpus.tokeniser.stop_words:
         role[_among(corpus, corpus.tokeniser.stop_words)] &= ~_ANYWHERE
     return role
@@ -158,7 +166,7 @@ def _describe(texts: list[str]) -> tuple[NDArray[np.int32], NDArray[np.float32],
     uses, tag, common = look_up_words(strings, TAGS)
     untagged = np.flatnonzero(uses == 0)
     for shape, pattern in _SHAPES.items():
-        fits = _matching(strings.take(number_array(untagged)), pattern)
+        fits = matching(strings.take(number_array(untagged)), pattern)
         tag[untagged[fits]] = TAGS.index(shape)
         untagged = untagged[~fits]
     characters = np.frombuffer("".join(texts).encode("utf-32-le"), np.int32) - _BEFORE_HAN
@@ -167,7 +175,3 @@ def _describe(texts: list[str]) -> tuple[NDArray[np.int32], NDArray[np.float32],
     ends = length.cumsum()
     signs = np.stack([tag, common, characters[ends - length], characters[ends - 1]], axis=1)
     return signs.astype(np.int32), length.astype(np.float32), np.log1p(uses, dtype=np.float32)
-
-
-def _matching(strings: pa.Array, pattern: str) -> NDArray[np.bool_]:
-    return to_numpy(pc.match_substring_regex(strings, pattern).cast(pa.uint8())).view(bool)

@@ -10,7 +10,7 @@ from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.parallel import Workers
-from textfs_cli.core.tokeniser import Tokeniser
+from textfs_cli.core.tokeniser import RULES, Tokeniser
 from textfs_cli.ingest.own_outputs import is_own_output
 from textfs_cli.ingest.paths import require_existing
 from textfs_cli.ingest.tables.grid import naming, read_grid
@@ -84,6 +84,15 @@ def _table_entries(rows: list[list[str]]) -> list[str] | None:
                 entries = dict.fromkeys(part for cell in entries for part in cell.split(";"))
             return [entry for entry in entries if entry]
     return None
+
+
+def rules_of(files: Sequence[FeatureFile], projections: Sequence[Provenance] = ()) -> int:
+    """The rules to read a corpus by: a projection's own, or else the newest that the lists were made with."""
+    if projections:
+        return projections[0].tokeniser.rules
+    return max(
+        (file.provenance.tokeniser.rules if file.provenance else RULES for file in files), default=RULES
+    )
 
 
 def check_tokeniser(path: Path, fitted: Tokeniser, corpus: Corpus) -> None:

@@ -4,32 +4,68 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-import Stemmer
+from textfs_cli.core.tokeniser import FIRST_RULES, RULES
+from textfs_cli.text.capitals import cased_words, is_ordinary
+from textfs_cli.text.plurals import singular
 
 # Letters of the alphabets that put spaces between words. Greek is left out: papers use it for symbols.
 LETTERS = "a-zA-ZÀ-ÖØ-öø-ɏЀ-ӿ"
-_WORD_OR_GAP = re.compile(rf"([{LETTERS}0-9]+)|[ _\-‐‑–]+")
-_ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s(?![A-Za-z0-9])")  # the stemmer leaves SVMs and GPUs alone
+QUOTES = '“”"「」『』《》'
+NAME_DOTS = "·•・‧"
+_WORD_OR_GAP = re.compile(rf"([{LETTERS}0-9]+)(?:['’][sS](?![{LETTERS}]))?|[ _\-‐‑–−{QUOTES}]+")
+_COMPOUND_BEFORE = re.compile(r"(?:[A-Za-z0-9]+-)*$")
+_COMPOUND_AFTER = re.compile(r"(?:-[A-Za-z0-9]+)*")
+_ACRONYM_PLURAL = re.compile(r"(?:[A-Z]{2}|[A-Z][a-z][B-Z])s$").search  # CNNs and PhDs, but not GaAs
+_ONE_SPELLING = str.maketrans({"’": "'", "‘": "'", **dict.fromkeys(NAME_DOTS, "·")})
+_LONGEST_ACRONYM = 4
 
 
-def term_keys(texts: Iterable[str]) -> list[str]:
-    """Fold case, stem English words, and end each alphabetic word with a space in place of any hyphen.
+def term_keys(texts: Iterable[str], rules: int = RULES) -> list[str]:
+    """Fold case and plurals, drop quotation marks, and end each word with a space in place of any hyphen.
 
-    The key of a phrase is then its tokens' keys joined, wherever a segmenter cuts it.
+    The key of a phrase is then its tokens' keys joined, wherever a segmenter cuts it. Capitals stay only
+    where they tell one term from another.
 
-    >>> term_keys(["Random Forests", "random-forest", "LDA模型", "特征选择"])
-    ['random forest ', 'random forest ', 'lda 模型', '特征选择']
+    >>> term_keys(["Random Forests", "random-forest", "LDA模型", "“中国梦”", "IT治理", "Co", "CO"])
+    ['random forest ', 'random forest ', 'lda 模型', '中国梦', 'IT 治理', 'Co ', 'co ']
     """
-    stem = Stemmer.Stemmer("english", 0).stemWord  # one per call, since a stemmer is not thread-safe
+    if rules == FIRST_RULES:
+        from textfs_cli.text.first_rules import stemmed_keys
 
-    def replace(match: re.Match[str]) -> str:
-        return stem(match[1]) + " " if match[1] else ""
+        return stemmed_keys(texts)
+    return [text if text.isalpha() and "一" <= min(text) <= "鿿" else _key(text) for text in texts]
 
-    def key(text: str) -> str:
-        if "s" in text and not text.islower():
-            text = _ACRONYM_PLURAL.sub("", text)
-        if text.isascii() and text.isalnum():
-            return str(stem(text.lower())) + " "
-        return _WORD_OR_GAP.sub(replace, unicodedata.normalize("NFKC", text).casefold())
 
-    return [text if text.isalpha() and min(text) >= "一" else key(text) for text in texts]
+def _key(text: str) -> str:
+    if text.isascii():
+        if text.isalnum():
+            return _word_key(text)
+    else:
+        text = unicodedata.normalize("NFKC", text).translate(_ONE_SPELLING)
+        text = "".join(letter.casefold() if "Α" <= letter <= "ω" else letter for letter in text)
+    return _WORD_OR_GAP.sub(_key_in_place, text)
+
+
+def _key_in_place(match: re.Match[str]) -> str:
+    if not (word := match[1]):
+        return ""
+    if word in cased_words():
+        before, after = match.string[: match.start(1)], match.string[match.end(1) :]
+        # A hyphenated compound is one token, whose key cannot depend on its neighbours.
+        head, tail = _COMPOUND_BEFORE.search(before), _COMPOUND_AFTER.match(after)
+        if head and tail and (head[0] or tail[0]):
+            before, after = head[0], tail[0]
+        if is_ordinary(before, word, after):
+            word = word.lower()
+    return _word_key(word)
+
+
+def _word_key(word: str) -> str:
+    if not word.islower():
+        if word[-1] == "s" and _ACRONYM_PLURAL(word):
+            word = word[:-1]
+        if word in cased_words():
+            return word + " "
+        if len(word) <= _LONGEST_ACRONYM and word.isupper():
+            return word.casefold() + " "
+    return singular(word.casefold()) + " "

@@ -5,10 +5,10 @@ import unicodedata
 from functools import cache
 
 import numpy as np
-import opencc
 from numpy.typing import NDArray
 
 from textfs_cli.text.lines import HAN, unwrap
+from textfs_cli.text.scripts import convertible, simplify_lines
 
 __all__ = ["normalise", "unwrap"]
 
@@ -56,17 +56,18 @@ def normalise(text: str) -> str:
     if chr(_IN_CONTEXT) not in result:
         return result
     source = np.where(folded == _IN_CONTEXT, units, folded).tobytes().decode("utf-16-le", "surrogatepass")
-    lines = zip(result.split("\n"), source.split("\n"), strict=True)
-    return "\n".join([_fold_line(line) if chr(_IN_CONTEXT) in quick else quick for quick, line in lines])
+    lines, sources = result.split("\n"), source.split("\n")
+    slow = [number for number, line in enumerate(lines) if chr(_IN_CONTEXT) in line]
+    for number in slow:
+        lines[number] = _fold_line(sources[number])
+    return "\n".join(simplify_lines(lines, slow))
 
 
 def _fold_line(line: str) -> str:
     """The slow and complete way, for the few lines that need it."""
-    line = line.translate(_FOLDS)
-    for _ in range(4):  # a simplified form can be another character's traditional one: 薴, 苧, 苎
-        before, line = line, _READING.sub("", _simplifier().convert(unicodedata.normalize("NFC", line)))
-        if line == before:
-            break
+    line = unicodedata.normalize("NFC", line.translate(_FOLDS))
+    while (bare := _READING.sub("", line)) != line:
+        line = unicodedata.normalize("NFC", bare)
     return line
 
 
@@ -93,19 +94,10 @@ _FOLDS = _Folds()
 
 
 @cache
-def _simplifier() -> opencc.OpenCC:
-    return opencc.OpenCC("t2s")
-
-
-@cache
 def _table() -> NDArray[np.uint16]:
     """What each UTF-16 code unit folds to, or `_IN_CONTEXT`."""
     table = np.arange(0x10000, dtype="<u2")
-    ideographs = table[0x3400:0xA000].tobytes().decode("utf-16-le")
-    simplified = _simplifier().convert("\n".join(ideographs))[::2]
-    table[0x3400:0xA000][np.frombuffer(simplified.encode("utf-32-le"), "<u4") != table[0x3400:0xA000]] = (
-        _IN_CONTEXT
-    )
+    table[list(map(ord, convertible()))] = _IN_CONTEXT
     # Other scripts, surrogates and private codes take the slow way, which keeps this loop short.
     table[0x0500:0x2000] = table[0xA000:0xAC00] = table[0xD800:0xFF00] = _IN_CONTEXT
     for code in (*range(0x500), *range(0x2000, 0x3400), *range(0xFF00, 0x10000)):

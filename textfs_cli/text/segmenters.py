@@ -7,7 +7,10 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from textfs_cli.core.errors import look_up
+from textfs_cli.core.tokeniser import FIRST_RULES, RULES
 from textfs_cli.text.keys import LETTERS
+from textfs_cli.text.lines import has_han
+from textfs_cli.text.scripts import all_simplified
 
 Cut = Callable[[str], list[str]]
 
@@ -61,6 +64,14 @@ SEGMENTERS = {"rjieba": _rjieba, "jieba": _jieba, "whitespace": _whitespace}
 
 
 @lru_cache(maxsize=2)
-def segmenter(name: str, user_dict: tuple[str, ...] = ()) -> Cut:
-    """Entries that a segmenter cannot take, such as "random forest", are joined later, by `text.lexicon`."""
-    return look_up(SEGMENTERS, name, "segmenter")(tuple(word for word in user_dict if word.isalnum()))
+def segmenter(name: str, user_dict: tuple[str, ...] = (), rules: int = RULES) -> Cut:
+    """Only Chinese entries go to the segmenter, which would cut art out of smart.
+
+    The others are joined later, by `text.lexicon`.
+    """
+    make = look_up(SEGMENTERS, name, "segmenter")
+    words = tuple(word for word in user_dict if word.isalnum())
+    if rules == FIRST_RULES:
+        cut = make(words)
+        return lambda text: cut(all_simplified(text))
+    return make(tuple(filter(has_han, words)))
