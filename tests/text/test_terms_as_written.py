@@ -89,6 +89,7 @@ def features(textfs):
         ("COVID–19 at a rate of 1e-5 or 2.5E-3", "COVID-19|rate"),
         ("理论·方法·实践", "理论|方法|实践"),
         ("SVM+LDA与CO2+H2O", "SVM|LDA|CO2|H2O"),
+        ("THE ROCK ART OF PERU", "ROCK|art|PERU"),
         ("USB超高速", "USB|超|高速"),
     ],
 )
@@ -118,7 +119,8 @@ def counted_keywords(textfs, *lists):
 
 
 def test_different_words_stay_apart(textfs):
-    words = "SARS SAR AIDS aid AIS AI Co CO transit transition positive position mining mine news new".split()
+    words = ["SARS", "SAR", "AIDS", "aid", "AIS", "AI", "Co", "CO", "transit", "transition"]
+    words += ["positive", "position", "mining", "mine", "news", "new"]
     words += ["economics", "economic", "GPS", "GP", "mems", "mem", "organ", "organization", "IT", "it"]
     assert counted_keywords(textfs, words[:14], words[14:]) == dict.fromkeys(words, 1)
 
@@ -207,9 +209,8 @@ def test_a_term_in_any_sentence_comes_back_as_written_and_is_counted_from_a_list
     terms = sorted(set().union(*written))
     keys = entry_keys(terms, corpus.tokeniser)
     assert corpus.written(corpus.find_terms(keys)) == terms
-    assert count_phrases(corpus, keys).toarray().tolist() == [
-        [row[term] for term in terms] for row in written
-    ]
+    for title, counts, expected in zip(titles, count_phrases(corpus, keys).toarray(), written, strict=True):
+        assert +Counter(dict(zip(terms, counts.tolist(), strict=True))) == expected, title
     assert [corpus.text(row, "title") for row in range(len(corpus))] == [row["title"] for row in titles]
 
 
@@ -236,7 +237,16 @@ def test_every_term_is_found_again_by_the_name_that_it_is_shown_under(textfs, se
     [
         *(
             (text, text)
-            for text in ["二噁英", "乾县", "昇腾", "王昇", "乾隆年间的瞭望塔", "张堃与李喆的论文"]
+            for text in [
+                "二噁英",
+                "乾县",
+                "昇腾",
+                "王昇",
+                "噁唑",
+                "二噁英与昇腾",
+                "乾隆年间的瞭望塔",
+                "张堃与李喆的论文",
+            ]
         ),
         ("乾县的苹果\n乾燥", "乾县的苹果\n乾燥"),
         ("機器學習\n乾燥\n以後", "机器学习\n干燥\n以后"),

@@ -168,7 +168,8 @@ class Corpus(Segmented):
     matrix. `form_keys` holds each form's key, and `term_of_form` its term, or -1 for a stop word, number or
     punctuation mark. `preferred` gives the name of each group of synonyms, by key. A letter or numeral stands
     for the term that it belongs to, as D does for 维生素D: `compounds` has the text before and after each
-    such form. So two forms may have the same text.
+    such form. The `shouted` forms are ordinary words in capitals, as ART is in ROCK ART, which alone would be
+    taken for acronyms. So two forms may have the same text.
     """
 
     form_keys: list[str]
@@ -176,6 +177,7 @@ class Corpus(Segmented):
     term_of_form: NDArray[np.int32]
     preferred: dict[str, str]
     compounds: dict[int, tuple[str, str]] = field(default_factory=dict)
+    shouted: frozenset[int] = frozenset()
     # Set only by `without_tokens`.
     kept_form_counts: NDArray[Any] | None = None
 
@@ -210,6 +212,7 @@ class Corpus(Segmented):
         best: dict[int, tuple[int, str]] = {}
         for term, form, count in zip(terms.tolist(), spellings.tolist(), counts.tolist(), strict=True):
             before, after = self.compounds.get(form, ("", ""))
-            candidate = (-count, before + self.forms[form] + after)
+            text = self.forms[form].lower() if form in self.shouted else self.forms[form]
+            candidate = (-count, before + text + after)
             best[term] = min(best.get(term, candidate), candidate)
         return [self.preferred.get(self.terms[term]) or best[term][1] for term in wanted.tolist()]

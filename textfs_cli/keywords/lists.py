@@ -1,7 +1,7 @@
 """Each paper's final list: its authors' keywords, then the best phrases that repeat none before them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -38,9 +38,9 @@ def extract_keywords(corpus: Corpus, top: int = 10, workers: Workers | None = No
     tokeniser = corpus.tokeniser
     unwanted = set(entry_keys(tokeniser.stop_words, tokeniser))
     given = [_author_keywords(corpus, row, unwanted) for row in range(len(corpus))]
-    copies: dict[tuple[str, ...], list[int]] = {}
+    copies: dict[Hashable, list[int]] = {}
     for row, entry in enumerate(corpus.entries):
-        copies.setdefault((entry.fingerprint, entry.title, entry.abstract), []).append(row)
+        copies.setdefault(entry.content, []).append(row)
     listed = [{keyword.key for row in rows for keyword in given[row]} for rows in copies.values()]
     vocabulary = [key for keys in listed for key in keys]
     vocabulary += {*entry_keys(tokeniser.user_dict, tokeniser), *corpus.preferred}

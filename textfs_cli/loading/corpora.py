@@ -9,7 +9,7 @@ from typing import TypeVar
 from textfs_cli.core.corpus import Corpus, Entry, Segmented
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
-from textfs_cli.core.tokeniser import Tokeniser
+from textfs_cli.core.tokeniser import RULES, Tokeniser
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.paths import require_existing
 from textfs_cli.loading.classes import refuse_several_labels, with_classes
@@ -38,13 +38,16 @@ def load_corpora(
     options: CorpusOptions | None = None,
     inherited: Tokeniser | None = None,
     classes: Sequence[str] = (),
+    rules: int = RULES,
 ) -> list[Corpus]:
     """Read corpora with one tokeniser and one list of terms, so that their count matrices line up.
 
     Options that were left out take their values from `inherited`, or else from a segmented corpus.
     Labels are spelt as in `classes`, or else as in the first corpus that has them.
     """
-    return with_terms(load_segmented(paths, options or CorpusOptions(), inherited, classes))
+    return with_terms(
+        load_segmented(paths, options or CorpusOptions(), inherited, classes, rules), reuse_pool=True
+    )
 
 
 def is_segmented(path: Path) -> bool:
@@ -60,6 +63,7 @@ def load_segmented(
     options: CorpusOptions,
     inherited: Tokeniser | None = None,
     classes: Sequence[str] = (),
+    rules: int = RULES,
 ) -> list[Segmented]:
     for path in paths:
         require_existing(path)
@@ -69,6 +73,7 @@ def load_segmented(
     tokeniser = _agree(
         stored, replace(options, segmenter="whitespace") if token_lines else options, inherited
     )
+    tokeniser = replace(tokeniser, rules=rules)
 
     corpora = _read(paths, Reader(options.reading(tokeniser), tokeniser, token_lines), options, stored)
     if options.metadata:

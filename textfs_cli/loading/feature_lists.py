@@ -86,10 +86,10 @@ def _table_entries(rows: list[list[str]]) -> list[str] | None:
     return None
 
 
-def rules_of(files: Sequence[FeatureFile], projections: Sequence[Provenance] = ()) -> int:
+def rules_of(files: Sequence[FeatureFile], projection: Provenance | None = None) -> int:
     """The rules to read a corpus by: a projection's own, or else the newest that the lists were made with."""
-    if projections:
-        return projections[0].tokeniser.rules
+    if projection:
+        return projection.tokeniser.rules
     return max(
         (file.provenance.tokeniser.rules if file.provenance else RULES for file in files), default=RULES
     )

@@ -19,6 +19,7 @@ from textfs_cli.loading.feature_lists import (
     count_features,
     feature_keys,
     read_feature_files,
+    rules_of,
 )
 from textfs_cli.loading.leaks import refuse_leak, seen_in_training
 from textfs_cli.loading.options import CorpusOptions
@@ -55,7 +56,8 @@ def _load(
     projection: _ProjectionFile | None,
 ) -> tuple[Counts, _Test, Origin]:
     """Read and count both corpora, once sure that the fitted files may be used on them."""
-    training, test = load_corpora(paths, options)
+    rules = rules_of(files, projection.origin.provenance if projection else None)
+    training, test = load_corpora(paths, options, rules=rules)
     training = labelled(training, "training")
     refuse_several_labels(test)
     _warn_of_strange_labels(test, training.labels.tolist())
@@ -139,7 +141,7 @@ def classify_with_model(model_path: Path, test_path: Path, target: Path, options
             f"{model_path} was trained with another {' and '.join(different)}; "
             "a model brings its own tokeniser settings, so leave those options out"
         )
-    (corpus,) = load_corpora([test_path], options, tokeniser, model.labels.tolist())
+    (corpus,) = load_corpora([test_path], options, tokeniser, model.labels.tolist(), tokeniser.rules)
     check_tokeniser(model_path, tokeniser, corpus)
     _warn_of_strange_labels(corpus, model.labels.tolist())
     for documents in origin.earlier:

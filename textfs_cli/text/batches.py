@@ -13,6 +13,7 @@ from textfs_cli.core.document import LAYERS, PARTS, Document
 from textfs_cli.core.identity import digest, with_key
 from textfs_cli.core.parallel import Workers
 from textfs_cli.core.tokeniser import Tokeniser
+from textfs_cli.text.scripts import all_simplified
 from textfs_cli.text.segmenters import segmenter
 from textfs_cli.text.sketches import sketches
 
@@ -35,7 +36,7 @@ def catalogue(documents: Sequence[Document]) -> list[Entry]:
         with_key(
             Entry(
                 **{name: getattr(document, name) for name in _CATALOGUED},
-                fingerprint=digest(document.title + text or "\n".join(document.keywords)),
+                fingerprint=digest(all_simplified(document.title + text or "\n".join(document.keywords))),
                 length=sketch.letters,
                 sketch=sketch.bins,
             )
@@ -45,7 +46,7 @@ def catalogue(documents: Sequence[Document]) -> list[Entry]:
 
 
 def segment_batch(documents: Iterable[Document], tokeniser: Tokeniser) -> Batch:
-    cut = segmenter(tokeniser.segmenter, tokeniser.user_dict)
+    cut = segmenter(tokeniser.segmenter, tokeniser.user_dict, tokeniser.rules)
     lengths: list[int] = []
     joined: list[bytes] = []
 

@@ -45,7 +45,7 @@ _AS_SYMBOL = re.compile(
     "|".join(
         [
             r"^\0$",
-            r"\0[)）、/(（+]",  # arsenic (As), As(III)
+            r"\0[)）、/(（+”；。]",  # arsenic (As), As(III)
             rf"\0 ?[,，]? ?[{HAN}]|[{HAN}、] ?\0(?! [A-Za-z])",  # 土壤As污染
             rf"\0(?:, ?| and | or |-)(?:{_ELEMENT})\b|\b(?:{_ELEMENT})(?:, ?|[-/])\0",  # As, Cd and Pb
             r"\b[a-z]+,? \0(?! [A-Z][a-z]{2})",  # soil As levels, where no sentence begins

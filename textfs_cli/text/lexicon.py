@@ -72,7 +72,7 @@ def with_terms(corpora: Sequence[Segmented], reuse_pool: bool = False) -> list[C
     term_of_form[kept] = rank[to_numpy(encoded.indices)]
     terms = encoded.dictionary.take(order).to_pylist()
     preferred = {term_keys(group[:1], rules)[0]: group[0] for group in tokeniser.synonyms}
-    lexicon = form_keys, terms, term_of_form, preferred, pool.compounds
+    lexicon = form_keys, terms, term_of_form, preferred, pool.compounds, pool.shouted
     return [
         Corpus(corpus.name, corpus.listing, pool.forms, pool.tokens, spans, tokeniser, *lexicon)
         for corpus, spans in zip(corpora, pool.spans, strict=True)
@@ -125,7 +125,8 @@ def _lower_ordinary_words(pool: Pool, doubtful: Places) -> None:
     ordinary = doubtful[np.fromiter(map(is_ordinary, *texts), bool, len(doubtful))]
     forms, which = np.unique(pool.tokens[ordinary], return_inverse=True)
     words = [pool.forms[form] for form in forms.tolist()]
-    pool.tokens[ordinary] = pool.add(words, term_keys(map(str.lower, words)))[which]
+    second_forms = pool.add(words, term_keys(map(str.lower, words)))
+    pool.tokens[ordinary], pool.shouted = second_forms[which], frozenset(second_forms.tolist())
 
 
 def _join_phrases(pool: Pool, phrases: set[str]) -> Places:

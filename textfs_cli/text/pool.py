@@ -28,7 +28,7 @@ def as_mask(booleans: pa.Array) -> Mask:
 class Pool:
     """`tokens` is changed in place. `keys` has each form's key, and `spans` each corpus's spans.
 
-    A word that is read in two ways has a form for each. `compounds` is as in `Corpus`.
+    A word that is read in two ways has a form for each. `compounds` and `shouted` are as in `Corpus`.
     """
 
     forms: list[str]
@@ -37,6 +37,7 @@ class Pool:
     spans: list[NDArray[np.int64]]
     rules: int
     compounds: dict[int, tuple[str, str]] = field(default_factory=dict)
+    shouted: frozenset[int] = frozenset()
     _strings: pa.Array = field(default_factory=lambda: string_array([]))
 
     def strings(self) -> pa.Array:

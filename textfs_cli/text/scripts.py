@@ -12,6 +12,7 @@ import opencc
 from numpy.typing import NDArray
 
 _IDEOGRAPHS = "".join(map(chr, range(0x3400, 0xA000)))
+_RARE_IN_BIG5 = b"\xc9\x40"
 
 
 def simplify_lines(lines: list[str], suspects: Sequence[int]) -> list[str]:
@@ -95,7 +96,9 @@ def _telling() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
     results = "".join(_conversions().values())
     simplified = encodable(results, "gb2312") - encodable(results, "big5")
-    traditional = {old for old, new in _conversions().items() if new in simplified}
+    # Big5 has its common characters first. The others, such as 噁, live on in chemistry and in names.
+    common = {old for old in encodable("".join(_conversions()), "big5") if old.encode("big5") < _RARE_IN_BIG5}
+    traditional = {old for old in common if _conversions()[old] in simplified}
     return re.compile(f"[{''.join(sorted(traditional))}]"), re.compile(f"[{''.join(sorted(simplified))}]")
 
 
