@@ -14,7 +14,8 @@ _ENDS_ALPHABETIC, _STARTS_ALPHABETIC = f".*{_ALPHABETIC}", f"{_ALPHABETIC}.*"
 _HYPHEN = "[-–−]"
 # The forms at which a word may have been cut. The last are entries of the segmenter's own, such as A股.
 SEAMS = (
-    rf"^(?:{_HYPHEN}|[&+#'’{NAME_DOTS}]|\p{{Greek}}+|NET|Net)$|^[A-Za-z\d]+\p{{Han}}|\p{{Han}}[A-Za-z\d]+$"
+    rf"^(?:{_HYPHEN}|[&'’{NAME_DOTS}]|[+#][.-]*|\p{{Greek}}+|NET|Net)$"
+    r"|^[A-Za-z\d]+\p{Han}|\p{Han}[A-Za-z\d]+$"
 )
 _CHARGED = "|".join([*sorted(ELEMENTS), "[HK]", r"[A-Z][A-Za-z]*\d+"])  # Na+, H+, Ca2+, CD4+
 _PRONOUNS = "(?i:it|he|she|that|there|here|what|who|where|how|let|one|other|another)"
@@ -25,7 +26,7 @@ _TRANSCRIBED = (
     "纳娜奈内尼妮涅宁纽努诺欧帕潘佩彭皮珀普齐奇契恰乔切琼丘萨塞赛桑瑟森沙莎舍什施舒斯丝松苏索塔泰坦汤特滕提廷图托瓦威韦维温文"
     "沃乌西希锡谢辛欣休逊雅亚耶伊因尤约泽扎詹兹佐]+"
 )
-_TWO_SCRIPTS = re.compile("[ -~]+|[^ -~]+")
+_NEW_CUT = re.compile("(?<=[ -~])(?=[^ -~])|(?<=[^ -~])(?=[ -~])|(?<=[+#])(?=[.-]+$)")
 _AS_SHOWN = str.maketrans("–−", "--", QUOTES)
 # More pieces than this are a formula or a ruled line, and no word.
 _MOST_PIECES = 12
@@ -38,7 +39,7 @@ def as_shown(text: str) -> str:
 
 def mend_words(pool: Pool, seams: Places) -> Places:
     """Join the pieces of words, given where the `SEAMS` stand. Returns the places that are gone."""
-    _return_stray_letters(pool, seams)
+    _move_cuts(pool, seams)
     joins = np.union1d(_joins(pool, seams), _joins_in_names(pool, seams))
     if not len(joins):
         return joins
@@ -95,14 +96,21 @@ def _joins_in_names(pool: Pool, seams: Places) -> Places:
     return np.concatenate(joins)
 
 
-def _return_stray_letters(pool: Pool, seams: Places) -> None:
-    """A dictionary entry takes letters from the word beside it: DN/A股 is DNA/股, and US/B超 is USB/超."""
+def _move_cuts(pool: Pool, seams: Places) -> None:
+    """Cut pairs of tokens anew where the segmenter's own entries, or its runs of signs, split a word.
+
+    DN/A股 is DNA/股, US/B超 is USB/超, and F/#. is F#/.
+    """
     near = Neighbours(pool, seams - 1, seams, seams + 1)
-    before, seam, after = near.rows
-    from_before = seams[near.fits(seam, r"[A-Za-z\d]+\p{Han}+") & near.fits(before, r"[ -~]*[A-Za-z\d]")]
-    from_after = seams[near.fits(seam, r"\p{Han}+[A-Za-z\d]+") & near.fits(after, r"[A-Za-z\d][ -~]*")]
-    firsts = np.concatenate([from_before - 1, from_after])
+    (before, seam, after), fits = near.rows, near.fits
+    ends_pair = (
+        (fits(seam, r"[A-Za-z\d]+\p{Han}+") & fits(before, r"[ -~]*[A-Za-z\d]"))
+        | (fits(seam, "#[.-]+") & fits(before, "[A-Z]"))
+        | (fits(seam, r"\+[.-]+") & fits(before, _CHARGED))
+    )
+    starts_pair = fits(seam, r"\p{Han}+[A-Za-z\d]+") & fits(after, r"[A-Za-z\d][ -~]*")
+    firsts = np.concatenate([seams[ends_pair] - 1, seams[starts_pair]])
     firsts = firsts[~np.isin(firsts - 1, firsts)]  # a token between two entries is changed only once
     if len(firsts):
-        pieces = [piece for pair in pool.texts(firsts, firsts + 2) for piece in _TWO_SCRIPTS.findall(pair)]
+        pieces = [piece for pair in pool.texts(firsts, firsts + 2) for piece in _NEW_CUT.split(pair, 1)]
         pool.tokens[firsts], pool.tokens[firsts + 1] = pool.number(pieces).reshape(-1, 2).T
