@@ -19,13 +19,13 @@ from textfs_cli.loading.corpora import load_corpus
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.metrics.clusters import cluster_scores
 from textfs_cli.report.cluster_page import TYPICAL, Clustered, write_cluster_page
-from textfs_cli.steps.targets import check_folder
-from textfs_cli.store.atomic import together
+from textfs_cli.store.commands import Folder, writes
 from textfs_cli.store.csv_files import write_csv
 
 MOST_CLUSTERS = 500
 
 
+@writes(folder=Folder("assignments.csv", "clusters.csv", "report.html"))
 def cluster(
     source: Path,
     folder: Path,
@@ -36,7 +36,6 @@ def cluster(
     **method_options: Any,
 ) -> Clustered:
     settings = settle_options(CLUSTERERS, method, "clustering method", method_options)
-    check_folder(folder, ("assignments.csv", "clusters.csv", "report.html"), [source])
     weights = read_tag_weights(tag_weights) if tag_weights else DEFAULT_WEIGHTS
     corpus = load_corpus(source, options)
     if min(k or 0, len(corpus)) > MOST_CLUSTERS:
@@ -55,10 +54,9 @@ def cluster(
     rows = (
         (e.id, e.label, number) for e, number in zip(corpus.entries, topics.numbers.tolist(), strict=True)
     )
-    with together():
-        write_csv(folder / "assignments.csv", ("doc", "label", "cluster"), rows)
-        write_csv(folder / "clusters.csv", ("cluster", "size", "terms", "typical"), _cluster_rows(found))
-        write_cluster_page(folder / "report.html", found)
+    write_csv(folder / "assignments.csv", ("doc", "label", "cluster"), rows)
+    write_csv(folder / "clusters.csv", ("cluster", "size", "terms", "typical"), _cluster_rows(found))
+    write_cluster_page(folder / "report.html", found)
     _summarise(found, folder)
     return found
 

@@ -10,12 +10,13 @@ from textfs_cli.core.messages import counted, log
 from textfs_cli.loading.corpora import load_corpus
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.selection.layer_terms import layer_terms
-from textfs_cli.steps.targets import refuse_overwriting
+from textfs_cli.store.commands import File, writes
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
 COLUMNS = ("doc", "label", "layer", "term", "score")
 
 
+@writes(target=File(".csv"))
 def layer_extract(
     source: Path,
     target: Path,
@@ -25,7 +26,6 @@ def layer_extract(
     beta: float = BETA,
     seed: int = 0,
 ) -> None:
-    refuse_overwriting([source, *options.files], [target])
     corpus = load_corpus(source, options)
     levels = layer_terms(corpus, seeding=seeding, beta=beta, seed=seed, workers=options.workers)
     cells = hstack(levels, format="coo")

@@ -9,7 +9,7 @@ from textfs_cli.core.methods import settle_options
 from textfs_cli.loading.corpora import labelled, load_corpus
 from textfs_cli.loading.feature_lists import count_features, read_feature_files
 from textfs_cli.loading.options import CorpusOptions
-from textfs_cli.steps.targets import refuse_overwriting
+from textfs_cli.store.commands import File, writes
 from textfs_cli.store.projection_file import Origin, write_projection
 from textfs_cli.store.provenance import Provenance
 from textfs_cli.vectors.projections import PROJECTIONS
@@ -17,6 +17,7 @@ from textfs_cli.vectors.space import DEFAULT_PROJECTION, fit_projection
 from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
 
 
+@writes(target=File(".npz"))
 def project(
     source: Path,
     target: Path,
@@ -27,7 +28,6 @@ def project(
     weighting: str = DEFAULT_WEIGHTING,
     **method_options: Any,
 ) -> None:
-    refuse_overwriting([source, *features, *options.files], [target])
     settings = settle_options(PROJECTIONS, method, "projection", method_options)
     files = read_feature_files(features, options.encoding)
     corpus = load_corpus(source, options)

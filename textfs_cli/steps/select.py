@@ -8,12 +8,13 @@ from textfs_cli.core.methods import settle_options
 from textfs_cli.loading.corpora import labelled, load_corpus
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.selection.selectors import DEFAULT_SELECTOR, SELECTORS, select_terms
-from textfs_cli.steps.targets import refuse_overwriting
+from textfs_cli.store.commands import File, writes
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
 COLUMNS = ("rank", "term", "score", "label")
 
 
+@writes(target=File(".csv"))
 def select(
     source: Path,
     target: Path,
@@ -22,7 +23,6 @@ def select(
     top: int | None = None,
     **method_options: Any,
 ) -> None:
-    refuse_overwriting([source, *options.files], [target])
     settings = settle_options(SELECTORS, method, "selector", method_options)
     corpus = load_corpus(source, options)
     if SELECTORS[method].needs_labels:

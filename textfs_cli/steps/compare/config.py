@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from textfs_cli.classifiers.methods import CLASSIFIERS, DEFAULT_CLASSIFIER
 from textfs_cli.core.document import FIELDS
-from textfs_cli.core.errors import InputError, OptionError
+from textfs_cli.core.errors import InputError, OptionError, naming
 from textfs_cli.core.tokeniser import SEGMENTER_NAMES
 from textfs_cli.ingest.toml_files import BACKSLASH, parse_toml
 from textfs_cli.loading.options import CorpusOptions
@@ -25,6 +25,7 @@ from textfs_cli.steps.compare.methods import (
     underscored,
     whole_number,
 )
+from textfs_cli.store.guard import protect
 from textfs_cli.vectors.projections import PROJECTIONS
 from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
 
@@ -72,10 +73,8 @@ def read_config(path: Path, sources: Sources, options: CorpusOptions) -> Config:
         )
     if sources.corpus and (sources.train or sources.test):
         raise OptionError("give --corpus, or --train and --test, but not both")
-    try:
+    with naming(path):
         return _config(underscored(parse_toml(path.read_bytes())), path, sources, options)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from error
 
 
 def _config(table: dict[str, Any], path: Path, given: Sources, given_options: CorpusOptions) -> Config:
@@ -91,7 +90,7 @@ def _config(table: dict[str, Any], path: Path, given: Sources, given_options: Co
             raise InputError(f"the path {value!r} holds a control character: {BACKSLASH}")
         if not value.strip():
             raise OptionError("a path is empty; fill it in")
-        return path.parent / Path(value.replace("\\", "/")).expanduser()
+        return protect(path.parent / Path(value.replace("\\", "/")).expanduser())
 
     options = _corpus_options(table, locate)
     overrides = {f.name: value for f in fields(CorpusOptions) if (value := getattr(given_options, f.name))}
