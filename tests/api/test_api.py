@@ -65,3 +65,13 @@ def test_a_test_corpus_is_counted_in_the_training_terms(tmp_path):
 def test_bad_input_raises_input_error(tmp_path):
     with pytest.raises(InputError, match="does not exist"):
         load_corpus(tmp_path / "nowhere")
+
+
+def test_given_terms_are_counted_however_the_text_was_cut(tmp_path):
+    write_files(
+        tmp_path, {"a.txt": "支持向量机优于随机森林。Random forests, a random forest and random soil."}
+    )
+    terms = ["支持向量机", "random forest", "soil", "Soils", "moon", ""]
+    counts, _ = term_counts(load_corpus(tmp_path / "a.txt"), terms)
+    assert counts.toarray().tolist() == [[1, 2, 1, 1, 0, 0]]
+    assert term_counts(load_corpus(tmp_path / "a.txt"), [])[0].shape == (1, 0)

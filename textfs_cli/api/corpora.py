@@ -12,7 +12,7 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.core.parallel import Workers
 from textfs_cli.loading import corpora as loading
 from textfs_cli.loading.options import CorpusOptions
-from textfs_cli.text.counting import count_terms
+from textfs_cli.text.counting import count_phrases, count_terms
 from textfs_cli.text.lexicon import entry_keys
 
 File = str | Path
@@ -58,10 +58,14 @@ def extract_keywords(
 
 
 def term_counts(corpus: Corpus, terms: Sequence[str] | None = None) -> tuple[csr_array, list[str]]:
-    """A (documents, terms) matrix of counts, and its terms. Give a test corpus the training `terms`."""
+    """A (documents, terms) matrix of counts, and its terms. Give a test corpus the training `terms`.
+
+    Given terms are matched as `classify --features` matches them, so they may be phrases.
+    """
     if terms is None:
         counts = count_terms(corpus)
         present = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]))
         return counts[:, present], corpus.written(present)
-    columns, places = np.unique(corpus.find_terms(entry_keys(terms, corpus.tokeniser)), return_inverse=True)
-    return count_terms(corpus, columns=columns)[:, places], list(terms)
+    keys = entry_keys(terms, corpus.tokeniser)
+    column = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    return count_phrases(corpus, list(column))[:, [column[key] for key in keys]], list(terms)

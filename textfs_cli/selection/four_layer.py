@@ -40,12 +40,12 @@ class Features(NamedTuple):
 
 
 def four_layer_features(
-    corpus: Corpus, *, seeding: str = "terms", workers: Workers | None = None
+    corpus: Corpus, *, seeding: str = "terms", seed: int = 0, workers: Workers | None = None
 ) -> Features:
     """Classes take turns to name the terms of their four levels. Papers with no label are one class."""
     names, classes, sizes = np.unique(corpus.labels, return_inverse=True, return_counts=True)
     by_class = members(classes, len(names))
-    levels = layer_terms(corpus, seeding=seeding, workers=workers)
+    levels = layer_terms(corpus, seeding=seeding, seed=seed, workers=workers)
     baskets, labels = term_baskets(corpus, workers)
     support = frequent_terms(baskets, names.searchsorted(labels), len(names), corpus.terms)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError
@@ -50,11 +51,11 @@ def _every_term(sample: Sample, top: int | None) -> Ranking:
     return SELECTORS["df"].function(sample, top)
 
 
-def _four_layer(sample: Sample, top: int | None, *, seeding: str = "terms") -> Ranking:
+def _four_layer(sample: Sample, top: int | None, *, seeding: str = "terms", seed: int = 0) -> Ranking:
     from textfs_cli.selection.four_layer import four_layer_features
 
     assert sample.corpus is not None
-    found = four_layer_features(sample.corpus, seeding=seeding, workers=sample.workers)
+    found = four_layer_features(sample.corpus, seeding=seeding, seed=seed, workers=sample.workers)
     numbers = {label: number for number, label in enumerate(np.unique(sample.corpus.labels).tolist())}
     classes = np.array([numbers.get(label, -1) for label in found.labels], np.intp)
     return Ranking(found.columns, found.scores, classes).take(slice(top))
@@ -125,7 +126,8 @@ def select_terms(
         raise InputError(
             f"{corpus.name} has no terms, only stop words, numbers or punctuation; check its text"
         )
-    ranking = selector.function(sample, top or selector.default_top, **options)
+    with threadpool_limits(sample.workers.jobs):  # or a dense product would use every core
+        ranking = selector.function(sample, top or selector.default_top, **options)
     keys = [corpus.terms[column] for column in ranking.columns.tolist()]
     indicated = np.append(labels, "")[ranking.classes].tolist()
     return Selection(keys, corpus.written(ranking.columns), ranking.scores.tolist(), indicated)
