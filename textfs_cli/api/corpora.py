@@ -11,7 +11,7 @@ from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.parallel import Workers
 from textfs_cli.loading import corpora as loading
-from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.loading.options import OPTIONS, CorpusOptions
 from textfs_cli.text.counting import count_phrases, count_terms
 from textfs_cli.text.lexicon import entry_keys
 
@@ -28,21 +28,14 @@ def load_corpus(
     synonyms: File | None = None,
     metadata: File | None = None,
     columns: Mapping[str, str] | None = None,
+    several_labels: str | None = None,
+    ocr: str | None = None,
+    no_cache: bool = False,
     jobs: int | None = None,
 ) -> Corpus:
     """Read anything that a command takes as CORPUS. The arguments are the command line's options."""
-    word_lists = [[Path(file)] if file else [] for file in (user_dict, stop_words, synonyms)]
-    options = CorpusOptions(
-        encoding=encoding,
-        segmenter=segmenter,
-        user_dict=word_lists[0],
-        stop_words=word_lists[1],
-        synonyms=word_lists[2],
-        metadata=Path(metadata) if metadata else None,
-        columns=dict(columns or {}),
-        jobs=jobs,
-    )
-    return loading.load_corpus(Path(path), options)
+    given = {name: value for name, value in locals().items() if name in OPTIONS and value}
+    return loading.load_corpus(Path(path), CorpusOptions.checked(given))
 
 
 def extract_keywords(

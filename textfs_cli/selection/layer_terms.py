@@ -64,9 +64,7 @@ def layer_terms(
     """A (documents, terms) matrix for each of levels 1 to 3, with a score in (0, 1] for every chosen term."""
     work = partial(_levels, from_terms=look_up(SEEDINGS, seeding, "seeding"), beta=beta, seed=seed)
     firsts: dict[object, int] = {}
-    originals = np.array(
-        [firsts.setdefault((e.fingerprint, e.title, e.keywords), row) for row, e in enumerate(corpus.entries)]
-    )
+    originals = np.array([firsts.setdefault(entry.content, row) for row, entry in enumerate(corpus.entries)])
     distinct = np.unique(originals)
     # A batch is as wide as its greatest K, so papers with as many words in layer 1 go together.
     lengths = np.diff(corpus.spans[distinct])[:, :, 0]

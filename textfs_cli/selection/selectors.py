@@ -94,8 +94,6 @@ SELECTORS = {
     "ndm": Selector(_by_formula(scores.normalised_difference)),
     "rfe": Selector(eliminate),
 }
-SELF_SIZED = {name for name, row in SELECTORS.items() if not row.default_top}
-DEPENDS_ON_TOP = {name for name, row in SELECTORS.items() if row.depends_on_top}
 
 
 class Selection(NamedTuple):

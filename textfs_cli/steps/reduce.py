@@ -17,11 +17,12 @@ from textfs_cli.loading.feature_lists import FeatureFile, count_features, read_f
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.selection.reduct import reduce_attributes, reduce_terms
 from textfs_cli.steps.select import COLUMNS
-from textfs_cli.steps.targets import refuse_overwriting
+from textfs_cli.store.commands import File, writes
 from textfs_cli.store.csv_files import write_csv
-from textfs_cli.store.provenance import Provenance, remove_sidecar, write_fitted_csv
+from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
 
+@writes(target=File(".csv"))
 def reduce(
     source: Path,
     target: Path,
@@ -34,7 +35,6 @@ def reduce(
     threshold: float | None = None,
 ) -> None:
     require_existing(source)
-    refuse_overwriting([source, *features, *options.files], [target])
     if options.kind == "baskets":
         raise OptionError("baskets have no decision to reduce for; use --as table or --as corpus")
     files = read_feature_files(features, options.encoding)
@@ -64,16 +64,16 @@ def _reduce_corpus(
     if files and not settings["candidates"]:
         settings = settings | {"candidates": len(counts.keys)}
     labels, classes = np.unique(corpus.labels, return_inverse=True)
-    columns, scores, spoken_for = reduce_terms(counts.matrix(), classes, top, **settings)
+    columns, scores, indicated = reduce_terms(counts.matrix(), classes, top, **settings)
     terms = [listed[counts.keys[column]] for column in columns] if files else corpus.written(columns)
-    rows = zip(range(1, len(terms) + 1), terms, scores, np.append(labels, "")[spoken_for], strict=True)
+    rows = zip(range(1, len(terms) + 1), terms, scores, np.append(labels, "")[indicated], strict=True)
     provenance = Provenance.of(corpus, method="reduct", top=top, **settings)
     # The result also depends on whatever the feature lists were fitted on.
     documents = dict(provenance.documents)
     for file in files:
-        for id, fingerprint in file.provenance.documents.items() if file.provenance else ():
-            if documents.setdefault(id, fingerprint) != fingerprint:
-                documents[f"{file.path.name}:{id}"] = fingerprint
+        for id, identity in file.provenance.documents.items() if file.provenance else ():
+            if documents.setdefault(id, identity) != identity:
+                documents[f"{file.path.name}:{id}"] = identity
     write_fitted_csv(target, COLUMNS, rows, replace(provenance, documents=documents))
     return counted(len(terms), "term")
 
@@ -108,5 +108,4 @@ def _reduce_table(
             )
     rows = zip(range(1, len(columns) + 1), (names[column] for column in columns), scores, strict=True)
     write_csv(target, COLUMNS[:3], rows)
-    remove_sidecar(target)
     return counted(len(columns), "attribute")

@@ -88,10 +88,9 @@ def _openings(corpus: Corpus) -> Corpus:
 
 def count(corpus: Corpus, keys: Sequence[str] | None = None, workers: Workers | None = None) -> Counts:
     """Count the words and phrases of a feature list, or else every one of `corpus.terms`."""
-    # Metadata can give copies different titles and keywords.
-    identities = [(entry.fingerprint, entry.title, entry.keywords) for entry in corpus.entries]
-    numbers = {identity: number for number, identity in enumerate(sorted(set(identities)))}
-    rows = np.array([numbers[identity] for identity in identities], np.intp)
+    contents = [entry.content for entry in corpus.entries]
+    numbers = {content: number for number, content in enumerate(sorted(set(contents)))}
+    rows = np.array([numbers[content] for content in contents], np.intp)
     firsts = np.unique(rows, return_index=True)[1]
     texts = corpus.subset(firsts)
     stretches = (texts, PARTS), (texts, LAYERS[1]), (_openings(texts), ("body",))

@@ -1,17 +1,14 @@
 """The config file, checked in full before any work."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from textfs_cli.classifiers.methods import CLASSIFIERS, DEFAULT_CLASSIFIER
-from textfs_cli.core.document import FIELDS
 from textfs_cli.core.errors import InputError, OptionError, naming
-from textfs_cli.core.tokeniser import SEGMENTER_NAMES
 from textfs_cli.ingest.toml_files import BACKSLASH, parse_toml
-from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.loading.options import OPTIONS, CorpusOptions
 from textfs_cli.selection.selectors import DEFAULT_SELECTOR, SELECTORS
 from textfs_cli.steps.compare.methods import (
     NO_PROJECTION,
@@ -30,10 +27,14 @@ from textfs_cli.vectors.projections import PROJECTIONS
 from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
 
 DEFAULT_FOLDS = 4
+# The field of `CorpusOptions` that each key sets. Where to run is left to the command line.
+_CORPUS_KEYS = {
+    ("as" if name == "kind" else name): name for name in OPTIONS if name not in ("jobs", "scheduler")
+}
 KEYS = (
     *("train", "test", "corpus", "folds", "test_share", "drop_duplicates", "largest_classes"),
     *("selectors", "top", "projections", "classifiers", "weighting", "baseline", "seed", "title"),
-    *("encoding", "segmenter", "user_dict", "stop_words", "synonyms", "metadata", "columns", "as"),
+    *_CORPUS_KEYS,
 )
 
 
@@ -92,7 +93,7 @@ def _config(table: dict[str, Any], path: Path, given: Sources, given_options: Co
             raise OptionError("a path is empty; fill it in")
         return protect(path.parent / Path(value.replace("\\", "/")).expanduser())
 
-    options = _corpus_options(table, locate)
+    options = CorpusOptions.checked({name: table.get(key) for key, name in _CORPUS_KEYS.items()}, locate)
     overrides = {f.name: value for f in fields(CorpusOptions) if (value := getattr(given_options, f.name))}
     options = replace(options, **overrides)
     seed = whole_number("seed", table.get("seed", 0), 0)
@@ -142,23 +143,6 @@ def _sources(table: dict[str, Any], written: Sources, given: Sources) -> Sources
     if not (sources.train and sources.test):
         raise OptionError("give both train and test, or one corpus to divide into folds")
     return sources
-
-
-def _corpus_options(table: dict[str, Any], locate: Callable[[Any], Path]) -> CorpusOptions:
-    encoding, segmenter, kind = (
-        typed(key, table.get(key), str, type(None)) for key in ("encoding", "segmenter", "as")
-    )
-    refuse_unknown([segmenter] if segmenter else [], SEGMENTER_NAMES, "segmenter")
-    refuse_unknown([kind] if kind else [], ("corpus", "tokens"), "value of as")
-    columns = typed("columns", table.get("columns", {}), dict)
-    refuse_unknown(list(columns), FIELDS, "column")
-    user_dict, stop_words, synonyms = (
-        [locate(name) for name in as_list(key, table[key])] if table.get(key) else []
-        for key in ("user_dict", "stop_words", "synonyms")
-    )
-    metadata = locate(table["metadata"]) if "metadata" in table else None
-    headers = {field: typed(f"columns.{field}", header, str) for field, header in columns.items()}
-    return CorpusOptions(encoding, segmenter, user_dict, stop_words, synonyms, metadata, headers, kind)
 
 
 def _baselines(table: dict[str, Any], methods: dict[str, list[Method]]) -> dict[str, str]:

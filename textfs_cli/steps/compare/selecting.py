@@ -12,7 +12,7 @@ from textfs_cli.core.identity import identities
 from textfs_cli.core.messages import log, track
 from textfs_cli.loading.feature_lists import FeatureFile, check_tokeniser, feature_keys
 from textfs_cli.loading.leaks import Fitted, refuse_leak
-from textfs_cli.selection.selectors import DEFAULT_TOP, DEPENDS_ON_TOP, SELF_SIZED, select_terms
+from textfs_cli.selection.selectors import select_terms
 from textfs_cli.steps.compare.cache import Cache, corpus_digest, digest
 from textfs_cli.steps.compare.config import Config
 from textfs_cli.steps.compare.methods import NO_SELECTION, Method
@@ -39,10 +39,7 @@ class Choice(NamedTuple):
 def sizes_of(selector: Method, config: Config) -> tuple[int | None, ...]:
     if selector.method == NO_SELECTION:
         return (None,)
-    has_own_size = selector.method in SELF_SIZED or isinstance(selector.own, FeatureFile)
-    return tuple(
-        dict.fromkeys(top or (None if has_own_size else DEFAULT_TOP) for top in selector.top or config.top)
-    )
+    return tuple(dict.fromkeys(top or selector.default_top for top in selector.top or config.top))
 
 
 def check_lists(config: Config, study: Study) -> None:
@@ -97,7 +94,7 @@ def choose_terms(config: Config, study: Study, store: Cache) -> Iterator[Choice]
         fitted = provenance.documents if provenance else {}
         for top in sizes:
             try:
-                terms, seconds = ranking(longest if top and selector.method not in DEPENDS_ON_TOP else top)
+                terms, seconds = ranking(longest if top and not selector.depends_on_top else top)
             except InputError as error:
                 raise type(error)(f"selector {selector.name}: {error}") from error
             written = feature_keys([FeatureFile(Path(selector.method), terms[:top], None)], fold.train)
