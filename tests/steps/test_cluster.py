@@ -89,9 +89,9 @@ def test_same_bytes_whatever_the_jobs(textfs, tmp_path):
     ("contents", "k", "sizes"),
     [
         (["小麦产量"], None, [1]),
-        (["小麦产量"] * 3, 2, [3]),
+        (["小麦产量"] * 3, 2, [1]),
         (["小麦产量", "病毒感染"], None, [1, 1]),
-        (["小麦产量", "病毒感染", "病毒感染"], 9999, [2, 1]),
+        (["小麦产量", "病毒感染", "病毒感染"], 9999, [1, 1]),
         (["小麦。", "小麦，2019。", "小麦，2020。"], 2, [3]),
     ],
 )
@@ -193,3 +193,12 @@ def test_the_page_draws_its_legend_in_a_browser(textfs):
     page = open_page("out/report.html")
     assert texts(page, "#legend button") == texts(page, ".card h3") and len(texts(page, ".card")) == 3
     assert int(page.css_first("canvas").attributes["width"]) > 300
+
+
+def test_a_duplicate_is_listed_in_its_papers_cluster_and_counted_once(textfs):
+    write_files("in", {"a.txt": "病毒感染", "b.txt": "小麦产量", "c.txt": "病毒感染"})
+    textfs("cluster", "in", "-k", 2, "-o", "out")
+    a, b, c = read_rows("out/assignments.csv")
+    assert list(a) == ["doc", "label", "cluster", "key", "title"] and a["key"] not in ("", b["key"])
+    assert a["cluster"] == c["cluster"] != b["cluster"]
+    assert [row["size"] for row in read_rows("out/clusters.csv")] == ["1", "1"]

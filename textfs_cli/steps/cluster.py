@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from textfs_cli.clustering.methods import CLUSTERERS, DEFAULT_CLUSTERER
@@ -37,7 +38,8 @@ def cluster(
 ) -> Clustered:
     settings = settle_options(CLUSTERERS, method, "clustering method", method_options)
     weights = read_tag_weights(tag_weights) if tag_weights else DEFAULT_WEIGHTS
-    corpus = load_corpus(source, options)
+    records = load_corpus(source, options)
+    corpus = records.subset(records.counted_rows)
     if min(k or 0, len(corpus)) > MOST_CLUSTERS:
         raise OptionError(f"-k {k} is past the limit of {MOST_CLUSTERS} clusters; ask for fewer")
 
@@ -51,10 +53,10 @@ def cluster(
     known = corpus.labels != ""
     scores = cluster_scores(corpus.labels[known], topics.numbers[known]) if _has_classes(corpus) else None
     found = Clustered(corpus, topics, names, scores, method, k, settings)
-    rows = (
-        (e.id, e.label, number) for e, number in zip(corpus.entries, topics.numbers.tolist(), strict=True)
-    )
-    write_csv(folder / "assignments.csv", ("doc", "label", "cluster"), rows)
+    # A duplicate gets the cluster of the record that stands for its paper.
+    numbers = topics.numbers[np.searchsorted(records.counted_rows, records.originals)].tolist()
+    rows = ((e.id, e.label, n, e.key, e.title) for e, n in zip(records.entries, numbers, strict=True))
+    write_csv(folder / "assignments.csv", ("doc", "label", "cluster", "key", "title"), rows)
     write_csv(folder / "clusters.csv", ("cluster", "size", "terms", "typical"), _cluster_rows(found))
     write_cluster_page(folder / "report.html", found)
     _summarise(found, folder)
