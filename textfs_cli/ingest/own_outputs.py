@@ -20,7 +20,7 @@ def without_own_outputs(files: Iterable[Source]) -> Iterator[Source]:
         written = outputs_in(folder).get(name)
         if written is None:
             yield file
-        elif written and _differs(Path(file.path), written):
+        elif written and _may_be_the_users(Path(file.path), written):
             log.warning("Passed over %s, an edited output of textfs; rename it if it is a paper", file.id)
 
 
@@ -31,8 +31,8 @@ def _outputs_in(folder: str) -> dict[str, set[str]]:
     return described | written_in(Path(os.path.realpath(folder)))
 
 
-def _differs(path: Path, written: set[str]) -> bool:
+def _may_be_the_users(path: Path, written: set[str]) -> bool:
     try:
-        return path.is_file() and digest(path) not in written
+        return path.is_file() and digest(path) not in written and not is_own_output(path.read_bytes())
     except OSError:
         return True

@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,10 +34,6 @@ class _Pending:
     sidecars: dict[Path, Path] = field(default_factory=dict)
 
     def draft(self, target: Path) -> Path:
-        for folder in reversed(target.parents):
-            if not folder.exists():
-                folder.mkdir(exist_ok=True)
-                self.cleanup.callback(_remove_if_empty, folder)
         self.changes[target] = draft = temporary_beside(target, self.cleanup)
         return draft
 
@@ -55,11 +51,6 @@ class _Pending:
 
 
 _pending: ContextVar[_Pending | None] = ContextVar("pending", default=None)
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()
 
 
 @contextmanager
@@ -166,7 +157,6 @@ def withdraw(path: Path) -> None:
 def write_cached(path: Path, data: bytes) -> None:
     """For a file in a cache of textfs's own, which stays even if the command fails."""
     with explained(path), ExitStack() as cleanup:
-        path.parent.mkdir(parents=True, exist_ok=True)
         draft = temporary_beside(path, cleanup)
         draft.write_bytes(data)
         draft.replace(path)

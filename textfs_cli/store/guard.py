@@ -1,6 +1,7 @@
 """What the running command reads, and so must not write."""
 
 import errno
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -106,8 +107,11 @@ def _refuse_replacing(source: Path, target: Path) -> None:
 def _require_writable(path: Path) -> None:
     if path.is_dir():
         raise InputError(f"cannot write {path}: it is a folder; name a file")
-    if any(above.is_file() for above in path.parents):
+    nearest = next(filter(Path.exists, Path(os.path.realpath(path)).parents), path)
+    if nearest.is_file():
         raise OSError(errno.ENOTDIR, _IN_A_FILE)
+    if not os.access(nearest, os.W_OK):
+        raise OSError(errno.EROFS, "its folder is read-only or missing")
     with suppress(FileNotFoundError):
         path.stat()  # fails for a link to itself
         if sys.platform == "win32":
