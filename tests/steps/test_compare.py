@@ -7,9 +7,9 @@ import pytest
 from helpers import ROOT, SAMPLE, read_rows, write_files
 from selectolax.lexbor import LexborHTMLParser
 
-from textfs_cli.ingest.own_outputs import is_own_output
 from textfs_cli.report import grid_files
 from textfs_cli.steps.compare import cells, selecting
+from textfs_cli.store.own_outputs import is_own_output
 
 SPLIT = 'train = "train.parquet"\ntest = "test.parquet"\n'
 FOLDS = 'corpus = "papers"\nfolds = 2\nsegmenter = "whitespace"\n'

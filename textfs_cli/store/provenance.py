@@ -68,7 +68,3 @@ def write_fitted_csv(
     with together():
         write_sidecar(path, provenance)
         write_csv(path, columns, rows)
-
-
-def remove_sidecar(path: Path) -> None:
-    """`output` does this now."""
