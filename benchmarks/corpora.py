@@ -1,12 +1,13 @@
 """The benchmark's inputs, made once from the public data and kept in the work folder."""
 
+import json
 import random
 import shutil
 import tarfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-Files = Iterator[tuple[Path, str]]
+Files = Iterator[tuple[Path, str | bytes]]
 
 
 def _classes(fudan: Path) -> Iterator[tuple[Path, dict[str, str]]]:
@@ -50,11 +51,28 @@ def _few(fudan: Path) -> Files:
             yield folder / name, texts[name]
 
 
+def _records(data: Path, name: str) -> Files:
+    """A file for each record, since the scripts read only folders. Every other one is for testing."""
+    with (data / "records" / name).open(encoding="utf-8") as lines:
+        for number, record in enumerate(map(json.loads, lines)):
+            label = record["label"] if isinstance(record["label"], str) else record["label"][0]
+            text = f"{record['title']}\n{record['abstract']}"
+            yield Path("test" if number % 2 else "train", label, f"{number}.txt"), text
+
+
+def _pdfs(data: Path) -> Files:
+    for path in sorted(data.glob("pdf*/**/*.pdf")):
+        yield path.relative_to(data), path.read_bytes()
+
+
 MAKERS: dict[str, Callable[[Path], Files]] = {
-    "few": _few,
-    "short": _short,
-    "x1": lambda fudan: _varied(fudan, 1),
-    "x10": lambda fudan: _varied(fudan, 10),
+    "few": lambda data: _few(data / "fudan"),
+    "short": lambda data: _short(data / "fudan"),
+    "x1": lambda data: _varied(data / "fudan", 1),
+    "x10": lambda data: _varied(data / "fudan", 10),
+    "headlines": lambda data: _records(data, "thucnews-dev.jsonl"),
+    "reuters": lambda data: _records(data, "reuters-train.jsonl"),
+    "pdfs": _pdfs,
 }
 
 
@@ -72,7 +90,7 @@ def make(name: str, work: Path) -> None:
     if not (work / name).exists():
         draft = work / f"{name}.part"
         shutil.rmtree(draft, ignore_errors=True)
-        for path, text in MAKERS[name](work / "data/fudan"):
+        for path, content in MAKERS[name](work / "data"):
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
-            (draft / path).write_text(text, "utf-8")
+            (draft / path).write_bytes(content.encode() if isinstance(content, str) else content)
         draft.rename(work / name)

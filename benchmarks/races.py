@@ -4,17 +4,23 @@ from typing import NamedTuple
 
 
 class Race(NamedTuple):
-    """`theirs` is a peer, or textfs on a smaller input; `before` is not timed."""
+    """`theirs` is a peer, or textfs on a smaller input; `before` is not timed.
+
+    textfs starts each run with an empty cache, unless the race is a `rerun`.
+    """
 
     name: str
     ours: str
     theirs: str = ""
     before: str = ""
+    rerun: bool = False
 
 
 UTF8 = "--encoding utf-8"
 FUDAN = "data/fudan"
 SEGMENTED = f"textfs segment {FUDAN}/train -o train.parquet {UTF8}"
+# The script does no OCR.
+EXTRACT_PDFS, PDF_SCRIPT = "textfs extract pdfs -o out --ocr never", "pdf_keywords.py pdfs out/k.csv"
 COMPARE_CONFIG = f"""
 train = "{FUDAN}/train"
 test = "{FUDAN}/test"
@@ -58,6 +64,8 @@ RACES = [
     Race("help", "textfs --help"),
     *_against_peers("Fudan", FUDAN),
     *_against_peers("short texts", "short"),
+    *_against_peers("headlines", "headlines"),
+    *_against_peers("Reuters", "reuters")[::2],  # the keyword script is for Chinese
     *_against_peers("200 papers", "few"),
     Race(
         "classify Fudan, usual script",
@@ -69,7 +77,14 @@ RACES = [
         f"textfs extract data/csl-dev.jsonl -o out --hide-keywords {UTF8}",
         "keywords.py tfidf data/csl-dev.jsonl out/k.csv",
     ),
-    Race("extract 17 PDFs", "textfs extract data/pdf -o out"),
+    Race(
+        "extract English abstracts",
+        f"textfs extract data/records/wos-dev.jsonl -o out --hide-keywords {UTF8}",
+        "english_keywords.py data/records/wos-dev.jsonl out/k.csv",
+    ),
+    Race("extract PDFs", EXTRACT_PDFS, PDF_SCRIPT),
+    Race("extract PDFs again", EXTRACT_PDFS, PDF_SCRIPT, before=EXTRACT_PDFS, rerun=True),
+    Race("extract two scans with OCR", "textfs extract data/pdf-unreadable -o out"),
     Race("cluster WebKB", "textfs cluster data/webkb -k 4 -o out"),
     Race("segment Fudan", _commands(FUDAN)["segment"]),
     _on_segmented("select chi", "--method chi -o out/f.csv", _script(FUDAN)),

@@ -3,6 +3,7 @@
 import argparse
 import compileall
 import json
+import os
 import re
 import shutil
 import sys
@@ -53,12 +54,14 @@ def main() -> None:
     arguments = parser.parse_args()
     work = arguments.work.absolute()
 
-    def run(command: str) -> Measure:
+    def run(command: str, keep_cache: bool = False) -> Measure:
         program, *rest = command.split()
         for name in corpora.MAKERS.keys() & {word.partition("/")[0] for word in rest}:
             corpora.make(name, work)
         shutil.rmtree(work / "out", ignore_errors=True)  # so that nothing is resumed
         (work / "out").mkdir()
+        if not keep_cache:
+            shutil.rmtree(work / "cache", ignore_errors=True)
         if program == "textfs":
             return measure([str(Path(sys.executable).with_name("textfs")), *rest], work, 1800)
         script = [str(arguments.peer_python.absolute()), "-B", str(arguments.peers.absolute() / program)]
@@ -70,9 +73,10 @@ def main() -> None:
         for _ in range(_RUNS):
             for command, done in runs.items():
                 if sum(result.seconds for result in done) < _ENOUGH_SECONDS:
-                    done.append(run(command))
+                    done.append(run(command, entry.rerun))
         return [_cell(done) for done in runs.values()]
 
+    os.environ["XDG_CACHE_HOME"] = str(work / "cache")
     corpora.unpack(arguments.data, work)
     (work / "grid.toml").write_text(COMPARE_CONFIG)
     compileall.compile_dir(Path(__file__).parents[1] / "textfs_cli", quiet=1)  # as pip does on installing
