@@ -7,6 +7,9 @@ from textfs_cli.ingest.paper.labels import Block
 from textfs_cli.text.lines import SENTENCE_ENDS, has_han, is_chinese, runs_on
 
 _LONGEST = 12_000  # characters; a thesis has pages of it
+# Ends each paragraph of an abstract whose extent the format shows, so that it stands on one line.
+PARAGRAPH_END = "\u2029"
+# 目的：, 【方法】, Results:
 _STEP = re.compile(
     r"[【\[]?(?:目的|方法|结果|结论|(?:Background|Objective"
     r"|Purpose|Aim|Method|Result|Conclusion)s?)[:：】\]\s]"
@@ -21,6 +24,9 @@ def take_abstract(block: Block, following: Block | None) -> tuple[str, str]:
     It is one paragraph, or one for each of aim, method and so on, unless the next block shows where it ends.
     """
     text = block.text.lstrip()
+    if PARAGRAPH_END in block.text:
+        abstract, _, rest = block.text.rpartition(PARAGRAPH_END)
+        return abstract.replace(PARAGRAPH_END, "\n\n"), rest
     is_closed = following is not None and len(text) <= _LONGEST and _closes(block, following)
     lines = text.split("\n", -1 if is_closed else 60)[: None if is_closed else 60]
     if len(lines) == 1:
@@ -52,7 +58,7 @@ def join_steps(blocks: list[Block]) -> list[Block]:
     start = next((index for index, block in enumerate(blocks) if block.kind == "abstract"), 0)
     later = blocks[start + 1 : start + 7] if start else []
     count = next((count for count, block in enumerate(later, 1) if block.kind == "conclusion"), 0)
-    if not count or any(step.number for step in later[:count]):
+    if not count or any(step.number for step in later[:count]) or PARAGRAPH_END in blocks[start].text:
         return blocks
     abstract, steps = blocks[start], later[:count]
     is_structured = steps[0].kind == "stock heading" or _STEP.search(abstract.text, 0, 500)

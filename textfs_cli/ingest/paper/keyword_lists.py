@@ -7,11 +7,14 @@ from textfs_cli.text.lines import HAN, end_latin_line, has_han, unwrap
 
 _COMMA = r"[，、]|(?<!\d),|,(?!\d)|(?<=[A-Za-z]\d),"  # not the one in 1,2-二氯乙烷
 _SLASH = rf"(?<=[{HAN}》”）)\s])/|/(?=[{HAN}《“\s])"  # not the one in TCP/IP
+# wheat · water, wheat . water. Some publishers' fonts give the dot or a bar the code of Á, Æ or 兩.
+_DOT = r"(?<=[!-~]) (?:[·•∙⋅.ÁÆ兩两] |[·•∙⋅])(?=[!-~])|(?<=[!-~])[·∙⋅] (?=[A-Z])"
+_DASH = r"\s[·•∙⋅・.■□▪◆●–—-]\s|•"
 _GAP = r"[\t\u3000]| {2}"
 _SPACE = rf"(?<=[{HAN}》”）)]) | (?=[{HAN}《“])"
 # A list has one kind of separator: the first of these that it uses. The others may stand inside a keyword.
 _SEPARATORS = [
-    re.compile(pattern) for pattern in (r"[;；|∥‖]", _COMMA, _SLASH, r"\s[·•∙⋅–—-]\s|•", _GAP, _SPACE, "·")
+    re.compile(pattern) for pattern in (r"[;；|｜∣│∥‖]", _DOT, _COMMA, _SLASH, _DASH, _GAP, _SPACE, "·")
 ]
 # Typists mix separators, and these two never stand inside a Chinese keyword.
 _SLIP = re.compile(rf"(?<=[{HAN}]{{2}})(?:[,，] ?|\u3000)(?=[{HAN}]{{2}})")
@@ -23,7 +26,7 @@ _FIELD = re.compile(f"[{HAN}]{{2,6}}：").match
 _LETTER = re.compile(r"[^\W_]")
 _MOST_LINES = 6
 _LONGEST_LIST = 500
-_EDGES = " \u3000\t。．,，;；:：、/·*▲■"
+_EDGES = " \u3000\t。．,，;；:：、/·|*▲■"
 
 
 def split_keywords(text: str) -> tuple[str, ...]:

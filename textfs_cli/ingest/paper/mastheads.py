@@ -2,35 +2,36 @@
 
 import re
 
-_YEAR = r"(?<!\d)(?:19|20)\d\d"
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"
+YEAR = r"(?<!\d)(?:19|20)\d\d"
+MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"
 _ORDINAL = r"[\d〇一二三四五六七八九十百]{1,5}+"
-_ANY_YEAR = re.compile(_YEAR + r"(?=(?:[01]\d)?(?:[0-3]\d)?(?!\d))").search
+_ANY_YEAR = re.compile(YEAR + r"(?=(?:[01]\d)?(?:[0-3]\d)?(?!\d))").search
 _REPUBLICAN_YEAR = re.compile(r"中华民国 ?(\d{2,3}) ?年").match  # as Taiwan counts, from 1912
-_SPELT_YEAR = re.compile(r"\s*((?:一九|二[〇○零])[〇○零一二三四五六七八九]{2})年").match
-_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+# Typists write 〇 with whatever is round: 二○一八年, 二O一八年
+_SPELT_YEAR = re.compile(r"\s*((?:一九|二[〇○零Ooο0])[〇○零Ooο0一二三四五六七八九]{2})年").match
+_DIGITS = str.maketrans("〇○零Ooο一二三四五六七八九", "000000123456789")
 _VOLUME = re.compile(r"(?<![a-z])vol(?:ume)?\W{0,3}\d|\d\s?卷", re.IGNORECASE).search
 _ISSUE = re.compile(r"(?<![a-z])(?:no|issue)\W{0,3}\d|\d\s?期|增刊", re.IGNORECASE).search
 _IMPRINT_WORDS = re.compile(
-    rf"[\W\d_第卷期年月日总增刊]+|科技期刊|vol(?:ume)?|issue|{_MONTH}|no|pp?\b", re.IGNORECASE
+    rf"[\W\d_第卷期年月日总增刊]+|科技期刊|vol(?:ume)?|issue|{MONTH}|no|pp?\b", re.IGNORECASE
 )
 # The ways to cite an issue. A title may hold a year, but hardly one of these.
 _CITATION = re.compile(
-    rf"""{_YEAR} (?: \W{{0,2}} (?:年\W{{0,2}})? (?:\d\d?\ ?月号?\W{{0,2}})?
+    rf"""{YEAR} (?: \W{{0,2}} (?:年\W{{0,2}})? (?:\d\d?\ ?月号?\W{{0,2}})?
                      (?: 总?第?\ ?{_ORDINAL}\ ?期 (?![^\W\d总第]) | (?i:no|issue)\W{{0,2}}\d
                        | \d{{0,3}}\ ?[(（]\d\d?[)）] (?![^\W\d]) )
                    | \)\ ?\d+ (?:[-–:,]|$)
-                   | (?:\ {_MONTH} (?:\ \d\d?)?)? ;\ ?\d )
-    | ^[^\x00-\x7f]{{2,12}} \s+ {_YEAR} [./年] [01]?\d 月? $
-    | ^{_YEAR} .* (?:Conference|Symposium|Workshop) | conference\ paper
+                   | (?:\ {MONTH} (?:\ \d\d?)?)? ;\ ?\d )
+    | ^[^\x00-\x7f]{{2,12}} \s+ {YEAR} [./年] [01]?\d 月? $
+    | ^{YEAR} .* (?:Conference|Symposium|Workshop) | conference\ paper
     | {_ORDINAL} \ ?卷\W? 第?\ ?{_ORDINAL} \ ?期""",
     re.VERBOSE,
 ).search
 _LINK = re.compile(r"https?://|www\.|©|\b10\.\d{4}/|^(?:arXiv:|ISSN|Contents lists)").search
 _WEB_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+$|(?:首页|当前位置).*>|[A-Z][A-Za-z ]+ > [A-Z]").match
 _DATE = re.compile(
-    rf"""{_YEAR} (?: \ ?年\ ?\d\d?\ ?月 (?:\ ?\d\d?\ ?日)? | [-./][01]?\d (?:[-./][0-3]?\d)? )
-    | (?:\d\d?\ )? \b{_MONTH} \.?\ (?:\d\d?,\ )? {_YEAR}
+    rf"""{YEAR} (?: \ ?年\ ?\d\d?\ ?月 (?:\ ?\d\d?\ ?日)? | [-./][01]?\d (?:[-./][0-3]?\d)? )
+    | (?:\d\d?\ )? \b{MONTH} \.?\ (?:\d\d?,\ )? {YEAR}
     | 中华民国\ ?\d+\ ?年\ ?\d+\ ?月 | (?:一九|二[〇○零])\w\w年 {_ORDINAL}月 (?:{_ORDINAL}日)?""",
     re.VERBOSE,
 )

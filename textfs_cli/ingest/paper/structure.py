@@ -15,12 +15,12 @@ from textfs_cli.text.lines import is_chinese, runs_on, unwrap
 __all__ = ["parse_paper", "split_keywords"]
 
 # Fields that date a paper, the most telling first. A masthead ranks between the two kinds.
+# A date of receipt or acceptance is not among them: many papers come out in the year after.
 _ISSUE_DATES = (
     "原刊期号 出版日期 年份 文章编号 出处 发表时间 日期 文章日期 答辩日期 完成日期 提交日期 published"
 )
 _LATER_DATES = """
     引用本文 引用格式 citation 在线出版日期 在线公开时间 网络首发日期 网络首发时间 网络出版时间
-    录用日期 accepted 收稿日期 收稿 received manuscriptreceived
 """
 _ARTICLE_YEAR = re.compile(r"[(（] ?\d{4} ?[)）]")
 _FIELDS = ("catalogue", "note", "title")

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from textfs_cli.ingest.pdf.lines import main_size
 from textfs_cli.ingest.pdf.runs import Run
 
 # In ems.
 MIN_GUTTER = 0.75
 MIN_COLUMN = 8
+MIN_SIDEBAR = 4
 
 
 @dataclass(slots=True)
@@ -116,7 +118,8 @@ def _strength(gutter: _Gutter, bands: list[_Band]) -> float:
     if not left or not right or height < 1.5:
         return 0
     narrow, wide = sorted((gutter.left - min(left)[0], max(stop for _, stop in right) - gutter.right))
-    if narrow < MIN_COLUMN * em and 2 * narrow < wide:
+    is_narrow = narrow < MIN_COLUMN * em and 2 * narrow < wide
+    if is_narrow and not (narrow > MIN_SIDEBAR * em and height > 6 and _is_sidebar(gutter, bands)):
         return 0
     if height < 6:
         runs = [run for band in bands for run in band.runs]
@@ -125,6 +128,14 @@ def _strength(gutter: _Gutter, bands: list[_Band]) -> float:
         if gutter.right - gutter.left < 1.2 * em or len(aligned) < 2 or len(beside) < 2:
             return 0
     return min(sum(stop - start for start, stop in side) for side in (left, right))
+
+
+def _is_sidebar(gutter: _Gutter, bands: list[_Band]) -> bool:
+    """Whether one side of a gap has several lines in smaller type than the other."""
+    left = [run for band in bands for run in band.runs if run.left < gutter.right]
+    right = [run for band in bands for run in band.runs if run.left >= gutter.right]
+    small, large = sorted((left, right), key=main_size)
+    return main_size(small) < 0.9 * main_size(large) and len({round(run.y) for run in small}) > 3
 
 
 def _trim(gutter: _Gutter, bands: list[_Band]) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from textfs_cli.ingest.pdf.columns import split_columns
 from textfs_cli.ingest.pdf.lines import Line, read_lines
 from textfs_cli.ingest.pdf.runs import Run
 
+# （下转第57页） and （上接第45页）
 CONTINUED_ON = re.compile(r"\s*[(（\[]\s*下\s*转[第封\s\d]+[^)）]{0,40}[)）\]]")
 CONTINUED_FROM = re.compile(r"[(（\[]\s*上\s*接[第封\s\d]+[^)）]{0,40}[)）\]]\s*")
 
@@ -23,11 +24,12 @@ def read_columns(runs: list[Run]) -> Columns:
     return columns
 
 
-def own_columns(pages: list[Columns]) -> Columns:
+def own_columns(pages: list[Columns]) -> list[Columns]:
     """Follow this paper's jump to a later page, and leave out what continues from other papers."""
-    kept: Columns = []
+    kept_pages = []
     jumped = False
     for page in pages:
+        kept: Columns = []
         resumes = any(CONTINUED_FROM.match(line.text) for column in page for line in column)
         is_own = not (jumped and resumes)
         for column in page:
@@ -41,4 +43,5 @@ def own_columns(pages: list[Columns]) -> Columns:
                     kept[-1].append(line._replace(text=text))
                 if end:
                     is_own, jumped = False, True
-    return [column for column in kept if column]
+        kept_pages.append([column for column in kept if column])
+    return kept_pages

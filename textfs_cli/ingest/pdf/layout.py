@@ -3,34 +3,51 @@
 from typing import NamedTuple
 
 from textfs_cli.core.document import Document
-from textfs_cli.ingest.paper.structure import parse_paper
+from textfs_cli.ingest.paper.abstract_spans import Marked, mark_abstracts
+from textfs_cli.ingest.paper.theses import cover_year, is_cover, without_instructions
 from textfs_cli.ingest.paper.titles import (
     FRONT_LABEL,
     STANDS_OUT,
+    TITLE_LABEL,
     Passage,
     choose_title,
     continues_title,
     is_chinese_paper,
     tidy_title,
 )
+from textfs_cli.ingest.paper.typeset import parse_typeset
+from textfs_cli.ingest.pdf.imprint import find_imprint
 from textfs_cli.ingest.pdf.jumps import Columns, own_columns, read_columns
-from textfs_cli.ingest.pdf.lines import Line, main_size
+from textfs_cli.ingest.pdf.lines import Line, main_size, read_lines
 from textfs_cli.ingest.pdf.margins import (
     drop_contents,
     drop_footnotes,
     drop_running_heads,
     drop_side_marks,
     is_cover_sheet,
-    issue_year,
+    margin_rows,
 )
-from textfs_cli.ingest.pdf.paragraphs import build_paragraphs, join_lines, label_abstract
+from textfs_cli.ingest.pdf.paragraphs import build_paragraphs, join_lines, mark_headings
 from textfs_cli.ingest.pdf.runs import Run
-from textfs_cli.text.normalise import unwrap
+
+COVER_PAGES = 4  # A thesis may have a declaration or a second cover before its title.
+THESIS_FRONT_PAGES = 10
+DATED_PAGES = 4  # Pages whose running heads are searched for the year.
+# How far apart the lines of a title may stand, in ems. A cover's stand on the rules of a form.
+TITLE_LEADING = 2.6
+COVER_LEADING = 3.3
 
 
 class Printed(NamedTuple):
     title: str  # Empty if no type stands out.
-    paragraphs: list[str]
+    marked: Marked
+    year: str = ""
+    doi: str = ""
+    is_thesis: bool = False
+
+    @property
+    def paragraphs(self) -> list[str]:
+        return [passage.text for passage in self.marked.passages]
 
 
 def read_layout(
@@ -40,55 +57,126 @@ def read_layout(
 
     `sideways` is the text that runs along the edge of the first page.
     """
-    title, paragraphs = read_printed(pages, heights)
-    if not title and not paragraphs:
+    title, marked, year, doi, is_thesis = read_printed(pages, heights, sideways)
+    if not title and not marked.passages:
         return None
-    document = parse_paper("\n\n".join(paragraphs), title=unwrap(title, keep_spaces), keep_spaces=keep_spaces)
-    document.year = issue_year(pages[0], heights[0]) or document.year
+    document = parse_typeset(title, marked, is_thesis=is_thesis, keep_spaces=keep_spaces)
+    document.year, document.doi = year or document.year, doi
     return document
 
 
-def read_printed(pages: list[list[Run]], heights: list[float]) -> Printed:
+def read_printed(pages: list[list[Run]], heights: list[float], sideways: str = "") -> Printed:
     """The paper's normalised text, in reading order and without what the journal has added."""
-    if len(pages) > 1 and is_cover_sheet(pages[0]):
-        pages, heights = pages[1:], heights[1:]
-    if not any(pages):
-        return Printed("", [])
+    printed = [(runs, height) for runs, height in zip(pages, heights, strict=True) if runs]
+    sheets = [read_columns(printed.pop(0)[0])] if len(pages) > 1 and is_cover_sheet(pages[0]) else []
+    if not printed:
+        return Printed("", Marked([], False))
+    pages, heights = [runs for runs, _ in printed], [height for _, height in printed]
     body_size = main_size([run for runs in pages for run in runs])
-    title = ""
-    kept: list[Columns] = []
-    for runs, height in zip(drop_running_heads(pages, heights, body_size), heights, strict=True):
-        if page := [
-            lines for column in read_columns(drop_side_marks(runs)) if (lines := drop_contents(column))
-        ]:
-            page = drop_footnotes(page, height, body_size, first_page=not kept)
-            if not kept:
-                title, page = _take_title(page, body_size, chinese=is_chinese_paper(_opening_text(pages)))
-            kept.append(page)
-    return Printed(title, label_abstract(build_paragraphs(own_columns(kept), body_size)))
+    chinese = is_chinese_paper("".join(run.text for runs in pages[:10] for run in runs))
+    bare = list(map(drop_side_marks, drop_running_heads(pages, heights, body_size)))
+    whole = [[lines for column in read_columns(runs) if (lines := drop_contents(column))] for runs in bare]
+    first = next((number for number, page in enumerate(whole) if page), 0)
+    kept = [
+        drop_footnotes(page, height, body_size, first_page=number == first)
+        for number, (page, height) in enumerate(zip(whole, heights, strict=True))
+    ]
+
+    if covers := _thesis_covers(pages, whole):
+        title, kept = _take_cover_title(covers, kept, body_size, chinese)
+        year, doi = cover_year([line.text for lines in covers for line in lines], title), ""
+    else:
+        title, lines = _find_title([line for column in kept[first] for line in column], body_size, chinese)
+        kept[first] = _below_title(kept[first], lines)
+        margins = [
+            row
+            for number in range(min(DATED_PAGES, len(pages)))
+            for row in margin_rows(pages[number], heights[number], is_first=number == first)
+            if not any(line.text in row for line in lines)
+        ]
+        own = own_columns([_without_other_paper(whole[first], lines)])
+        year, doi = find_imprint(margins, [*own, *sheets], sideways)
+
+    passages = build_paragraphs(own_columns(kept[first:]))
+    if covers:
+        passages = [
+            each._replace(text=text)
+            for each in passages
+            if (text := without_instructions(each.text) if each.page < THESIS_FRONT_PAGES else each.text)
+        ]
+    passages, is_guess = mark_abstracts(passages, body_size, chinese=chinese, is_thesis=bool(covers))
+    return Printed(title, Marked(mark_headings(passages, body_size), is_guess), year, doi, bool(covers))
 
 
-def _opening_text(pages: list[list[Run]]) -> str:
-    return "".join(run.text for runs in pages[:10] for run in runs)
+def _thesis_covers(pages: list[list[Run]], columns: list[Columns]) -> list[list[Line]]:
+    """The lines of each page before a thesis's abstract, read across as forms are. A paper has none."""
+    covers = []
+    for runs, page in zip(pages[:COVER_PAGES], columns, strict=False):
+        lines = [line for column in page for line in column]
+        is_dense = len(lines) > 45 and sum(len(line.text) for line in lines) > 1000
+        if is_dense or any(FRONT_LABEL.match(line.text) for line in lines):
+            break
+        covers.append(read_lines(runs))
+    return covers if is_cover(line.text for lines in covers for line in lines) else []
 
 
-def _take_title(columns: Columns, body_size: float, chinese: bool) -> tuple[str, Columns]:
-    """The title, and its page without it or what stands above: a masthead, or another paper's end."""
-    lines = [line for column in columns for line in column]
+def _take_cover_title(
+    covers: list[list[Line]], pages: list[Columns], body_size: float, chinese: bool
+) -> tuple[str, list[Columns]]:
+    """The title on the first cover that has one, and the pages after that cover."""
+    for number, lines in enumerate(covers):
+        title, _ = _find_title(lines, body_size, chinese, is_thesis=True)
+        if title and (is_chinese_paper(title) or not chinese or number == len(covers) - 1):
+            return title, [[]] * (number + 1) + pages[number + 1 :]
+    return "", pages
+
+
+def _find_title(
+    lines: list[Line], body_size: float, chinese: bool, *, is_thesis: bool = False
+) -> tuple[str, list[Line]]:
+    """The title and its lines, or nothing if no type stands out."""
+    leading = COVER_LEADING if is_thesis else TITLE_LEADING
     groups: list[list[Line]] = []
+    large: list[list[Line]] = []
     for line in lines:
-        last = groups[-1][-1] if groups else line
-        close = 0 < line.y - last.y < 2.6 * last.size and last.size > STANDS_OUT * body_size
-        if close and continues_title(Passage(last.text, last.size), Passage(line.text, line.size)):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
+        if not any(map(str.isalnum, line.text)):  # the mark of a footnote, between a title's lines
+            continue
+        # A sidebar may be read between two lines of a title.
+        above = next((group for group in reversed(large) if _is_next_line(group, line, leading)), None)
+        if above:
+            above.append(line)
+            continue
+        groups.append([line])
+        if line.size > STANDS_OUT * body_size or TITLE_LABEL.match(line.text):
+            large = [*large[-2:], groups[-1]]
     passages = [Passage(join_lines([line.text for line in group], set()), group[0].size) for group in groups]
-    chosen = choose_title(passages, body_size, chinese)
-    if chosen is None:
-        return "", columns
-    title = groups[chosen]
-    above = [line for line in lines if line.y < title[0].y]
-    dropped = set(title if any(FRONT_LABEL.match(line.text) for line in above) else title + above)
-    rest = [kept for column in columns if (kept := [line for line in column if line not in dropped])]
-    return tidy_title(passages[chosen].text), rest
+    chosen = choose_title(passages, body_size, chinese, is_thesis=is_thesis)
+    return ("", []) if chosen is None else (tidy_title(passages[chosen].text), groups[chosen])
+
+
+def _is_next_line(title: list[Line], line: Line, leading: float) -> bool:
+    first, last = title[0], title[-1]
+    is_under = 0 < line.y - last.y < leading * last.size
+    if not is_under or line.left > last.right + 4 * last.size or line.right < first.left:
+        return False
+    # Only the first line can be a banner or have a label, so the lines so far are judged as one.
+    return continues_title(
+        Passage(" ".join(each.text for each in title), last.size), Passage(line.text, line.size)
+    )
+
+
+def _below_title(columns: Columns, title: list[Line]) -> Columns:
+    """The page without its title or what stands above: a masthead, or another paper's end."""
+    above = [line for column in columns for line in column if title and line.y < title[0].y]
+    return _without(columns, title if any(FRONT_LABEL.match(line.text) for line in above) else title + above)
+
+
+def _without_other_paper(columns: Columns, title: list[Line]) -> Columns:
+    """The page without what stands above its title, if that is too much for a masthead."""
+    above = [line for column in columns for line in column if title and line.y < title[0].y]
+    return _without(columns, title + above if len(above) > 12 else title)
+
+
+def _without(columns: Columns, lines: list[Line]) -> Columns:
+    dropped = set(lines)
+    return [kept for column in columns if (kept := [line for line in column if line not in dropped])]

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from itertools import compress
 from typing import NamedTuple
 
+from textfs_cli.ingest.paper.abstract_spans import STEP
 from textfs_cli.ingest.paper.titles import CHINESE, CONTENTS_HEADING, FRONT_LABEL
 from textfs_cli.ingest.pdf.lines import Line, group_rows, make_line
 from textfs_cli.ingest.pdf.runs import Run
@@ -13,7 +14,8 @@ MARGIN = 0.14  # The share of a page's height, at each end, in which running hea
 
 COVER_SHEET = re.compile(
     "网络首发论文|录用定稿.*排版定稿|Seediscussions,stats|Tocitethis(?:article|version)|YouruseoftheJSTOR"
-    "|ThisisaPDFfileofan(?:article|unedited)"
+    "|ThisisaPDFfileofan(?:article|unedited)|HALisamulti|Thisisarepositorycopy|Theonlineversionofthisarticlecanbe"
+    "|JSTORisanot-for-profit"
 )
 PAGE_NUMBER = re.compile(
     r"\W*(?:\d{1,4}|[ivx]{1,5}|第\d+页.{0,8}|page\d+(?:of\d+)?|\d+/\d+)\W*", re.IGNORECASE
@@ -27,8 +29,9 @@ FIRST_PAGE_NOTE = re.compile(
     r"|This(?:work|research)(?:was|is)|Permissiontomake)",
     re.IGNORECASE,
 )
-MASTHEAD = re.compile(r"第\d+[卷期]|\d{4}年\d+月$|Vol\.\d|\d\(\d{4}\)\d", re.IGNORECASE)
-YEAR = re.compile(r"(?<![\d-])(?:19[5-9]|20[0-4])\d(?=年|[)）]\d)|(?:(?<=[a-zA-Z.,])(?:19[5-9]|20[0-4])\d$)")
+# A sentence of the text may start so too.
+PROSE_LIKE_NOTE = re.compile("This|本文")
+# *, ①, or the 1 of "1 See"
 NOTE_NUMBER = re.compile(r"[*∗†‡①-⑳]|\d{1,2} ?[^\d\W]")
 
 
@@ -102,14 +105,17 @@ def _says_head(edge: _EdgeRow) -> bool:
     return bool(numbered or PAGE_NUMBER.fullmatch(text) or JOURNAL_LINE.search(text))
 
 
-def issue_year(runs: list[Run], height: float) -> str:
-    """The year in the masthead of a first page, if it has one."""
-    rows = [
-        squeezed(make_line(row).text) for row in group_rows([run for run in runs if run.y < 0.2 * height])
-    ]
-    if not any(map(MASTHEAD.search, rows)):
-        return ""
-    return next((found[0] for row in rows if (found := YEAR.search(row))), "")
+def margin_rows(runs: list[Run], height: float, *, is_first: bool) -> list[str]:
+    """The text of the rows that may name the issue. A first page has a masthead, and the others a running head."""
+    reach, most = (0.2, 5) if is_first else (MARGIN, 1)
+    top = group_rows([run for run in runs if run.y < reach * height])[:most]
+    bottom = group_rows([run for run in runs if run.y > (1 - MARGIN) * height])[-3:]
+    lines = [make_line(row) for row in bottom]
+    # A footer stands apart from the text and its notes.
+    apart = [n for n, line in enumerate(lines) if not n or line.y - lines[n - 1].y > 1.6 * line.size]
+    is_text = len(lines) == 3 and apart == [0]
+    footer = [] if is_text or not lines else lines[apart[min(1, len(apart) - 1)] :]
+    return [make_line(row).text for row in top] + [line.text for line in footer]
 
 
 def _wording(text: str) -> str:
@@ -141,6 +147,8 @@ def drop_footnotes(
             line = column[number]
             if line.y < 0.55 * height or line.size > 1.15 * body_size or FRONT_LABEL.match(line.text):
                 break
+            if first_page and (step := STEP(line.text)) and not step["name"].lower().startswith("funding"):
+                break
             small = line.size < 0.93 * body_size
             above = column[number - 1] if number else None
             set_off = above is None or line.y - above.y > 1.9 * line.size
@@ -148,12 +156,18 @@ def drop_footnotes(
                 first_page
                 and FIRST_PAGE_NOTE.match(squeezed(line.text))
                 and (small or set_off or line.y > 0.8 * height)
+                and not (above and _goes_on(above, line) and PROSE_LIKE_NOTE.match(line.text))
             ):
                 start = number
             elif small and set_off and above and above.size > 1.07 * line.size:
                 ends_page = column[-1].y > 0.82 * height and not FRONT_LABEL.match(above.text)
-                if ends_page and (first_page or NOTE_NUMBER.match(line.text)):
+                is_above_text = sum(below.size > 1.07 * line.size for below in column[number:start]) > 2
+                if ends_page and not is_above_text and (first_page or NOTE_NUMBER.match(line.text)):
                     start = number
         if start:
             kept.append(column[:start])
     return kept
+
+
+def _goes_on(above: Line, line: Line) -> bool:
+    return abs(above.size - line.size) < 0.1 and line.y - above.y < 1.7 * line.size

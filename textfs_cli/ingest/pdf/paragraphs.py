@@ -5,24 +5,33 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from textfs_cli.ingest.paper.titles import CHINESE, FRONT_LABEL, STANDS_OUT, mark_heading
+from textfs_cli.ingest.paper.abstract_spans import NOTICE, SENTENCE_END
+from textfs_cli.ingest.paper.titles import CHINESE, FRONT_LABEL, STANDS_OUT, Passage, mark_heading
+from textfs_cli.ingest.pdf.jumps import Columns
 from textfs_cli.ingest.pdf.lines import Line
 
-SENTENCE_END = re.compile(r"[。.!?！？][”\")）]?$")
-FIELD = re.compile(r"\W?(?:中图分类号|文献标[识志]码|文章编号|DOI\b|©|参\s*考\s*文\s*献\W*$)", re.IGNORECASE)
+# What starts a paragraph, even under a full line: 中图分类号, DOI, CCS Concepts, JEL codes
+FIELD = re.compile(
+    r"""\W?(?:中图分类号|文献标[识志]码|文章编号|DOI\b|©|参\s*考\s*文\s*献\W*$
+    |Categories\ and\ Subject|CCS\ Concepts|General\ Terms|JEL\ (?:c|n)|PACS\b|MSC\b|Paper\ type)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# [3], (2), 2.1 Methods, 三、, 第二章, IV.
 NUMBERED = re.compile(
     r"\[\d+\]|[(（]?\d\d?[)）]|\d\d?(?:\.\d\d?)*[.、]?(?:\s|[\u4e00-\u9fff]|[A-Z][a-z]{2})"
     r"|[一二三四五六七八九十]+、|第.{1,3}[章节]|[IVX]+\."
 )
+# 2.1 Field trials, 2 试验设计
 HEADING = re.compile(r"(?:\d(?:\.\d+)+\s|\d(?:\.\d+)*\s*[\u4e00-\u9fff])[^,，。]*$")
 INTRODUCTION = re.compile(r"[引前绪]\s*[言论]|introduction", re.IGNORECASE)
-ABSTRACT_LABEL = re.compile(r"\W*(?:.{0,2}[摘提]\s*要|a ?b ?s ?t ?r ?a ?c ?t)", re.IGNORECASE)
-AFTER_ABSTRACT = re.compile(
-    r"\W*(?:关\s*键\s*[词字]|(?:additional )?key\s*words|(?:[1I]\W*)?introduction$)", re.IGNORECASE
-)
 FORM_LINE = re.compile(r"[\u4e00-\u9fff\s]{2,8}[:：][^，。]*$")  # as on the cover of a thesis
 CAPTION = re.compile(r"(?:[图表]|Fig(?:ure|\.)|Tab(?:le|\.)) ?\d")
-KEYWORDS_LABEL = re.compile(r"\W?(?:key\s*words?|关\s*键\s*[词字])\s*[:：]?", re.IGNORECASE)
+KEYWORDS_LABEL = re.compile(
+    r"\W?(?:k ?e ?y ?w ?o ?r ?d ?s?|index terms|关\s*键\s*[词字])\s*[:：]?", re.IGNORECASE
+)
+# wheat; water, wheat · water, wheat . water, wheat | water
+KEYWORD_SEPARATOR = re.compile(r"[;；,，·•、|]| [.ÁÆ](?: |$)|^\. ")
+# © 2020 Some Publisher. All rights reserved.
 COPYRIGHT = re.compile(
     r"(?:(?:Crown )?Copyright )?(?:©|^\S?) ?(?:19|20)\d\d (?:Published by .*|.{0,70}rights reserved.*|IEEE$)"
     r"|^This work (?:is|was) supported by.*"
@@ -42,49 +51,45 @@ class _Placed:
     full: bool  # It reaches the right margin, so its paragraph may go on.
     spaced: bool  # White space stands above it.
     opens_column: bool
+    width: float
+    page: int
 
 
-def build_paragraphs(columns: list[list[Line]], body_size: float) -> list[str]:
-    """Each paragraph's text, with the headings marked that only their type size shows."""
-    words = set(WORD.findall(" ".join(line.text for column in columns for line in column).lower()))
-    paragraphs = [
-        (join_lines([line.text for line in lines], words), lines[0].size) for lines in _group(columns)
+def build_paragraphs(pages: list[Columns]) -> list[Passage]:
+    columns = [(number, column) for number, page in enumerate(pages) for column in page]
+    words = set(WORD.findall(" ".join(line.text for _, column in columns for line in column).lower()))
+    return [
+        Passage(
+            join_lines([line.text for line in lines], words).removeprefix("■").lstrip() or "■",
+            # A label in other type may take up most of the first line.
+            lines[len(lines) > 1].size,
+            lines[0].page,
+            max(line.width for line in lines[:3]),
+            is_attached=not (lines[0].spaced or lines[0].opens_column),
+        )
+        for lines in _group(columns)
     ]
-    texts = [text for text, _ in paragraphs]
-    start = next((number for number, text in enumerate(texts) if INTRODUCTION.fullmatch(text)), None)
-    if start is not None and (heading_size := paragraphs[start][1]) > STANDS_OUT * body_size:
-        texts[start:] = [
-            mark_heading(text) if abs(size - heading_size) < 0.1 else text
-            for text, size in paragraphs[start:]
-        ]
-    return texts
 
 
-def label_abstract(paragraphs: list[str]) -> list[str]:
-    """Where no label is printed, the abstract is the first prose, with keywords or section 1 just after."""
-    for number, text in enumerate(paragraphs[:30]):
-        if FRONT_LABEL.match(text) or AFTER_ABSTRACT.match(text):
-            break
-        if len(text.encode()) > 300 and SENTENCE_END.search(text):
-            labelled = any(map(ABSTRACT_LABEL.match, paragraphs[number:]))
-            if not labelled and any(map(AFTER_ABSTRACT.match, paragraphs[number + 1 : number + 4])):
-                return [*paragraphs[:number], f"Abstract: {text}", *paragraphs[number + 1 :]]
-            break
-    return paragraphs
+def mark_headings(passages: list[Passage], body_size: float) -> list[Passage]:
+    """Mark the headings that only their type shows, which is that of the introduction's."""
+    start = next((n for n, passage in enumerate(passages) if INTRODUCTION.fullmatch(passage.text)), None)
+    if start is None or (size := passages[start].size) <= STANDS_OUT * body_size:
+        return passages
+    return passages[:start] + [
+        each._replace(text=mark_heading(each.text)) if abs(each.size - size) < 0.1 else each
+        for each in passages[start:]
+    ]
 
 
-def _group(columns: list[list[Line]]) -> list[list[_Placed]]:
+def _group(columns: list[tuple[int, list[Line]]]) -> list[list[_Placed]]:
     paragraphs: list[list[_Placed]] = []
     interrupted: list[_Placed] = []
-    for column in columns:
-        for line in _place(_join_keyword_column(column)):
+    for page, column in columns:
+        for line in _place(_join_keyword_column(column), page):
             if _is_debris(line.text):
                 continue
-            if (
-                paragraphs
-                and _continues(paragraphs[-1][-1], line)
-                and not _ends_keywords(paragraphs[-1], line)
-            ):
+            if paragraphs and _belongs(paragraphs[-1], line):
                 paragraphs[-1].append(line)
             elif interrupted and line.full and _continues(interrupted[-1], line, after_figure=True):
                 interrupted.append(line)
@@ -118,18 +123,28 @@ def _join_keyword_column(column: list[Line]) -> list[Line]:
             opens_next = (
                 INTRODUCTION.search(line.text) or FRONT_LABEL.match(line.text) or FIELD.match(line.text)
             )
+            opens_next = opens_next or line.text.endswith(":") or NOTICE(line.text)
             if opens_next or line.y - above.y > (1.9 if entries else 3) * label.size:
                 break
             entries.append(line.text)
-        if len(entries) > 1 and not any(re.search("[;；,，·、。]|.{61}", entry) for entry in entries):
+        if len(entries) < 2 or "。" in "".join(entries):
+            continue
+        separated = sum(KEYWORD_SEPARATOR.search(entry) is not None for entry in entries)
+        if 3 * separated > len(entries) or max(map(len, entries)) > 60:
+            if max(map(len, entries)) > 60 or CHINESE.search(label.text):
+                continue
+            listed = join_lines(entries, set())  # a list that is wrapped in a narrow sidebar
+        else:
             capitalised = entries[0][0].isupper()
-            listed = "".join((" " if capitalised and entry.islower() else "; ") + entry for entry in entries)
-            joined = label._replace(text=f"{label.text.rstrip(':： ')}: {listed[2:]}")
-            return [*column[:start], joined, *column[start + 1 + len(entries) :]]
+            listed = "".join((" " if capitalised and entry.islower() else "; ") + entry for entry in entries)[
+                2:
+            ]
+        joined = label._replace(text=f"{label.text.rstrip(':： ')}: {listed}")
+        return [*column[:start], joined, *column[start + 1 + len(entries) :]]
     return column
 
 
-def _place(column: list[Line]) -> Iterator[_Placed]:
+def _place(column: list[Line], page: int) -> Iterator[_Placed]:
     width = max(line.right for line in column) - min(line.left for line in column)
     for number, line in enumerate(column):
         em = line.size
@@ -150,11 +165,26 @@ def _place(column: list[Line]) -> Iterator[_Placed]:
             full=room < slack * em and line.right - line.left > 0.55 * width,
             spaced=above is not None and line.y - above.y > 1.35 * min([2.2 * em, *pitches]),
             opens_column=above is None,
+            width=line.right - line.left,
+            page=page,
         )
 
 
 def _same_size(one: float, other: float) -> bool:
     return abs(one - other) < 0.15 * max(one, other)
+
+
+def _belongs(paragraph: list[_Placed], line: _Placed) -> bool:
+    last = paragraph[-1]
+    if not KEYWORDS_LABEL.match(paragraph[0].text):
+        return _continues(last, line)
+    if line.opens_column or line.spaced or FIELD.match(line.text) or NOTICE(line.text):
+        return _continues(last, line) and last.text[-1] in ";；,，·"
+    # A list that is set ragged goes on after a separator, however short its line.
+    is_open = (
+        KEYWORD_SEPARATOR.search(last.text[-2:]) and line.text.isascii() and _same_size(last.size, line.size)
+    )
+    return bool(is_open or _continues(last, line)) and not _ends_keywords(line)
 
 
 def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool:
@@ -174,6 +204,9 @@ def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool
     if NUMBERED.match(line.text) and not line.full and not re.search("[。,，;；]|[a-z]\\.$", line.text):
         return False
     if SENTENCE_END.search(last.text):
+        # An abstract may fill its last line, above columns or a notice.
+        if (line.opens_column and abs(line.width - last.width) > 0.25 * last.width) or NOTICE(line.text):
+            return False
         return (
             not line.indented
             and not NUMBERED.match(line.text)
@@ -185,11 +218,9 @@ def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool
     return not (line.indented and line.opens_column)
 
 
-def _ends_keywords(paragraph: list[_Placed], line: _Placed) -> bool:
+def _ends_keywords(line: _Placed) -> bool:
     """Whether a line is prose or a heading, below a list of keywords that reaches the margin by chance."""
-    if not KEYWORDS_LABEL.match(paragraph[0].text):
-        return False
-    is_list = re.search("[;；·\u3000]", line.text) or line.text.count(",") > 1
+    is_list = re.search(r"[;；·|\u3000]| \. ", line.text) or line.text.count(",") > 1
     return bool(
         re.search("。.", line.text)
         or INTRODUCTION.fullmatch(line.text)

@@ -5,7 +5,6 @@ import posixpath
 import re
 import zipfile
 import zlib
-from collections import Counter
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
@@ -13,24 +12,15 @@ from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.limits import MAX_WORD_XML_BYTES, MIB, check_archive
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.paper.structure import parse_paper
-from textfs_cli.ingest.paper.titles import (
-    CONTENTS_HEADING,
-    Passage,
-    choose_title,
-    continues_title,
-    could_be_title,
-    is_chinese_paper,
-    mark_heading,
-    tidy_title,
-)
+from textfs_cli.ingest.paper.titles import CONTENTS_HEADING
 from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.ingest.word.imported import imported_paragraphs
+from textfs_cli.ingest.word.layout import read_layout
 from textfs_cli.ingest.word.paragraphs import Paragraph, ParagraphReader
-from textfs_cli.text.normalise import normalise, unwrap
+from textfs_cli.text.normalise import normalise
 
-COVER_PARAGRAPHS = 60
 CONTENTS_STYLES = ("toc ", "table of figures", "contents ", "目录")
+# The end of "绪论……………1" or "绪论\t1"
 CONTENTS_ENTRY = re.compile(r"(?:(?:[.·…] ?){6}\W{0,3}|\t)[\dIVXivx]{1,4}\W?$")
 UNREAD_IMPORT = "holds imported text that is not read; open it in Word and save it again"
 
@@ -54,12 +44,9 @@ def read_docx(data: bytes, options: ReadOptions) -> Document:
         raise InputError(UNREAD_IMPORT)
     if not paragraphs:
         raise InputError("the document has no text; if its pages are pictures, run OCR on them")
-    title, end = _find_title(paragraphs)
-    title = unwrap(title, options.keep_spaces)
-    texts = [mark_heading(each.text) if each.opens_section else each.text for each in paragraphs[end:]]
-    document = parse_paper("\n\n".join(texts), title=title, keep_spaces=options.keep_spaces)
+    document = read_layout(paragraphs, options.keep_spaces)
     if not is_whole:
-        document.note = UNREAD_IMPORT
+        document.note = "; ".join(filter(None, [document.note, UNREAD_IMPORT]))
     return document
 
 
@@ -130,29 +117,3 @@ def _parse(archive: zipfile.ZipFile, part: str) -> Element:
         if attributes := element.items():
             element.attrib = {name.rpartition("}")[2]: value for name, value in attributes}
     return root
-
-
-def _find_title(paragraphs: list[Paragraph]) -> tuple[str, int]:
-    """The title, or "" if nothing stands out, and where the text after it starts."""
-    sizes: Counter[float] = Counter()
-    for paragraph in paragraphs:
-        sizes[paragraph.size] += len(paragraph.text)
-    body_size = sizes.most_common(1)[0][0]
-
-    passages: list[Passage] = []
-    ends: list[int] = []
-    for number, (text, size, style, _) in enumerate(paragraphs[:COVER_PARAGRAPHS]):
-        if style == "title" and could_be_title(text):
-            size = 2 * max(sizes)
-        passage = Passage(_one_line(text), size)
-        if passages and style == paragraphs[number - 1].style and continues_title(passages[-1], passage):
-            passage = Passage(_one_line(f"{passages.pop().text}\n{text}"), size)
-            ends.pop()
-        passages.append(passage)
-        ends.append(number + 1)
-    chosen = choose_title(passages, body_size, is_chinese_paper("".join(each.text for each in paragraphs)))
-    return ("", 0) if chosen is None else (tidy_title(passages[chosen].text), ends[chosen])
-
-
-def _one_line(text: str) -> str:
-    return re.sub(r"(?<=[!-~]) *\n\s*(?=[!-~])", " ", text).replace("\n", "")

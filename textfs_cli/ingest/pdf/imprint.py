@@ -1,0 +1,206 @@
+"""The year and DOI that a paper prints about itself, as against those of the works that it cites."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from textfs_cli.ingest.dois import find_doi
+from textfs_cli.ingest.paper.mastheads import MONTH, squeeze
+from textfs_cli.ingest.pdf.jumps import Columns
+from textfs_cli.ingest.pdf.lines import Line
+
+# All but the last patterns are matched against text in lower case, without its spaces.
+_YEAR = r"(?:19[2-9]|20[0-4])\d"
+_MONTH = rf"(?:{MONTH}|spring|summer|fall|autumn|winter)"
+_DAY = r"(?:\d\d?(?:[-–]\d\d?)?(?:st|nd|rd|th)?,?)?"
+_DATE = rf"[:：]?(?:on)?{_DAY}(?:{_MONTH}\.?,?{_DAY}|\d\d?[./]\d\d?[./])?"
+
+
+def _any_of(pattern: str) -> re.Pattern[str]:
+    """Each `Y` in the pattern stands for a year, which it captures."""
+    return re.compile(pattern.replace("Y", f"({_YEAR})"), re.VERBOSE)
+
+
+# Numbers that look like the year of an issue: in dates of receipt, links, ISSNs and spans of years.
+_OTHER_YEAR = _any_of(
+    rf"""(?:received|revised|accepted|approved|review|submitted|online|inpmc) (?:inrevisedform|forpublication)? {_DATE} Y
+    | (?:收稿|修回|修订|录用|接受|来稿)(?:日期|时间)?\W*Y[-\d年月日./]* | Y[-\d年月日./]*(?:收稿|收到|修回)
+    | 10\.\d{{4,5}}/[!-~]+ | issn\W*\d{{4}}\W\d{{3}}[\dx] | (?<![\d:,])Y[-–—~]Y(?!\d)"""
+)
+# A library's or database's stamp, or a reference.
+_NOT_IMPRINT = re.compile(
+    r"download|licenseduse|academicjournalelectronic|\[[jmcd]\]|^\W?\d+[\]］]|^[①-⑳]|。"
+).search
+_ISSUE = _any_of(
+    rf"""Y年(?:第?\d+[卷期]|第.{{1,3}}[卷期]|\d\d?月(?!\d+日.{{12}})|[一二三四五六七八九十]{{1,2}}月)  # 2019年第3期
+    | [卷期],?Y(?:年|$)                                            # 第12卷2019年
+    | \d\(Y\)[\de] | \(Y\),?\d+[:,(] | \d,?\(Y\)(?:$|[a-z]{{4}})   # 147(2020)113232, (2019)10:123, 061102(2016)
+    | [a-z.,)]Y(?:{_MONTH}\d*)?[;,]\d+[(:,;（]                     # lancet2020;395:497, sensors2023,15,1653
+    | (?:vol|no|issue)(?:ume|\.)?\d.*?(?<![\d–-])Y(?!\d) | (?<!\d)Y\W{{0,2}}(?:vol|no|issue)(?:ume|\.)?\d  # vol.3,2004
+    | [^\x00-\x7f]Y,\d+[(（]\d                                     # 某某学报2019,39(5)"""
+)
+# In a margin, a date is the issue's: mar.2018, 14january2014, 2019.1, 2019/03
+_ISSUE_DATE = _any_of(
+    rf"{_MONTH}[.,]{{0,2}}{_DAY}Y(?!\d{{5}}) | (?<![\d.])Y[./·年-](?:0?[1-9]|1[0-2])(?![\d%]|[./-]\d)"
+)
+# 1000-1234(2019)05-0012-06
+_ARTICLE_NUMBER = _any_of(r"\d{4}\W{1,2}\d{3}[\dx]\W?[(（]Y[)）] | 文章编号.{0,16}[(（]Y[)）]")
+# Chinese journals put the year of the issue in the DOI: 10.3969/j.issn.1000-1234.2019.05.002
+_DATED_DOI = _any_of(r"/j\.(?:cnki|issn)\S*?\.Y\.\d\d\.\d{3}$")
+# proceedingsofthe2019conference, 31stconferenceon…(nips2017), kdd’16,august13-17,2016
+_MEETING = _any_of(
+    rf"""^(?:in|publishedasa|appearingin|\d+(?:st|nd|rd|th))?(?:proceedings|proc\.|conference).*?(?<![\d–-])Y(?!\d)
+    | ^Y.*(?:conference|symposium|workshop|congress) | [’']\d\d,.*{_MONTH}.*,Y | pmlr\d+,Y"""
+)
+_PUBLISHED = _any_of(
+    rf"(?:published|finalpublication|dateofcurrentversion|(?<!网络)(?<!在线)出版日期){_DATE}Y"
+)
+# The sign is often lost, or drawn as a c in a circle: ©2018ieee, c2016copyright, 2004bytheuniversity
+_COPYRIGHT = _any_of(
+    r"""(?:©|ⓒ|copyright|\(c\))[:c©]*(?:(?:the)?author\W?s?\W?|[a-z.,&]{3,60}?)?,?Y(?!\d)
+    | ^\W?[a-z]?Y(?:copyright|by[a-z]|,?[a-z]*(?:association|society|elsevier|wiley|springer)|ieee$|.*rightsreserved)"""
+)
+_ONLINE = _any_of(
+    rf"(?:(?:published|available)online|dateofpublication|firstpublished|(?:网络首发|网络出版|在线出版|优先出版)(?:日期|时间)){_DATE}Y"
+)
+# arxiv:2401.13138v6[cs.cy]17may2024, (dated:march3,2020), preprintsubmittedto…may3,2017, or a date alone
+_PREPRINT = _any_of(
+    rf"arxiv:.{{8,40}}?\d{_MONTH}Y | ^\W?(?:dated|thisversion|thisdraft|preprint.*?)?{_DATE}(?<=[a-z,.\d])Y\W?$ | versionposted{_DATE}Y"
+)
+# What introduces a paper's own citation.
+_OWN_CITATION = re.compile(
+    r"""\W?(?:(?:suggested|recommended)?citation(?!s)|(?:please|howto|to)?cite(?:this|as)|howtocite|acmreferenceformat
+    |publishedinfinaleditedform|引[用文]格式|引用本文|本文引用|source:)""",
+    re.VERBOSE,
+).match
+# (2019), . 2019. or , 2019, among the names and numbers of a citation
+_CITED_YEAR = _any_of(r"\(Y\) | [a-z\]][.,]Y(?:[.,;(]|[a-z]{3})")
+_REFERENCES = re.compile(r"\W*(?:参考文献|references?(?:andnotes)?|bibliography)\W*$").match
+# [3] …, 3. Lee A …, ① …, or a note that says "See"
+_ENTRY = re.compile(
+    r"[\[［]\d+[\]］]|\d{1,2}\.? ?[A-Z][a-z]+,? [A-Z]|[①-⑳]|.*(?:\b[Ss]ee |et al\.|\[[JMCD]\])"
+).match
+_DOI_LABEL = re.compile(
+    r"(?:^|[^\x00-\x7f])\W*(?:doi|digitalobjectidentifier|https?://(?:dx\.)?doi|10\.\d{4})"
+).search
+# The DOIs of data sets and supplements, and of the paper that this one corrects or discusses.
+_OTHER_DOI = re.compile(
+    r"10\.(?:5281|5061|6084|7910|17605|17632)/|suppl|(?:erratum|correction|comment)(?:to|on)|originalarticle"
+).search
+
+
+def find_imprint(margins: Sequence[str], pages: Sequence[Columns], sideways: str) -> tuple[str, str]:
+    """The year and the DOI, each empty unless it is printed.
+
+    `margins` are the rows at the top and bottom of the first few pages, and `pages` are the first page and
+    any cover sheet, with what stands above the title left out.
+    """
+    blocks = [block for page in pages for block in _blocks(page)]
+    edges = [row for row in margins if not _NOT_IMPRINT(squeeze(row))]
+    citations = [text for block in blocks if (text := _own_citation(block))]
+    doi = _own_doi(blocks, citations, [*edges, sideways])
+    lines = [line for block in blocks if not _ENTRY(block[0]) or len(block) > 8 for line in block]
+    return _year(edges, citations, [*lines, sideways], doi), doi
+
+
+def _year(edges: list[str], citations: list[str], lines: list[str], doi: str) -> str:
+    """The year of the issue, or else of the next best thing. A paper may be online long before its issue."""
+    dated = [text for text in map(squeeze, [*lines, *edges]) if re.search(_YEAR, text) and "。" not in text]
+    margins = [_without_other_years(row) for row in edges if not _is_sentence(row)]
+    cited = list(map(_without_other_years, citations))
+    notices = [
+        _without_other_years(line)
+        for line in [*lines, *edges]
+        if re.search(_YEAR, line) and not _is_sentence(line)
+    ]
+    evidence = (
+        (_ARTICLE_NUMBER, dated),
+        (_ISSUE, margins),
+        (_ISSUE, cited),
+        (_CITED_YEAR, cited),
+        (_DATED_DOI, [doi]),
+        (_ISSUE_DATE, [row for row in margins if "published" not in row]),
+        (_MEETING, notices),
+        (_PUBLISHED, dated),
+        (_ISSUE, [line for line in notices if len(line) < 90]),
+        (_COPYRIGHT, [_without_other_years(line) for line in dated if not _NOT_IMPRINT(line)]),
+        (_ONLINE, dated),
+        (_PREPRINT, dated[::-1]),
+    )
+    for pattern, texts in evidence:
+        if years := Counter(found[found.lastindex or 0] for found in map(pattern.search, texts) if found):
+            return years.most_common(1)[0][0]
+    return ""
+
+
+def _without_other_years(text: str) -> str:
+    return _OTHER_YEAR.sub("|", squeeze(re.sub(r"10\.\d{4,5}/\S+", "|", text)))
+
+
+def _is_sentence(line: str) -> bool:
+    is_wordy = sum(word.isalpha() and word.islower() and len(word) > 3 for word in line.split()) > 4
+    return is_wordy or ("的" in line and "，" in line)
+
+
+def _blocks(page: Columns) -> Iterator[list[str]]:
+    """The groups of lines that stand close together in one size, down to any references."""
+    for column in page:
+        block: list[str] = []
+        above: Line | None = None
+        for line in column:
+            if len(line.text) < 25 and _REFERENCES(squeeze(line.text)):
+                yield from filter(None, [block])
+                return
+            if above and (
+                line.y - above.y > 1.7 * line.size or abs(line.size - above.size) > 0.08 * line.size
+            ):
+                yield block
+                block = []
+            block.append(line.text)
+            above = line
+        yield from filter(None, [block])
+
+
+def _own_citation(block: list[str]) -> str:
+    """The lines after a label such as "Citation:", as one."""
+    start = next((n for n, line in enumerate(block) if _OWN_CITATION(squeeze(line[:40]))), None)
+    return "" if start is None else _join(block[start : start + 10])
+
+
+def _own_doi(blocks: list[list[str]], citations: list[str], edges: list[str]) -> str:
+    """A DOI that has a line or a label of its own, or else stands in the paper's own citation or a margin."""
+    labelled, footers = [], []
+    for block in blocks:
+        for number, line in enumerate(block):
+            if "10." not in line or any(_cites(above) for above in block[max(number - 3, 0) : number + 1]):
+                footers += [line] * ("10." in line)
+            elif _DOI_LABEL(squeeze(line)) or re.search(r"\bDOI\b|doi: ?10", line) and not _is_sentence(line):
+                if not _OTHER_DOI(squeeze("".join(block[max(number - 2, 0) : number + 1]))):
+                    labelled.append(_join(block[number : number + 2]))
+    own_edges = [row for row in edges if row not in footers and not _OTHER_DOI(squeeze(row))]
+    return next(filter(None, (find_doi(_close_up(text)) for text in [*labelled, *citations, *own_edges])), "")
+
+
+def _cites(line: str) -> bool:
+    return _ENTRY(line) is not None
+
+
+def _join(lines: list[str]) -> str:
+    """One line, in which a DOI that was broken after a stop, stroke or hyphen is whole again."""
+    text = lines[0]
+    for line in lines[1:]:
+        is_broken = re.search(r"(?:10\.|doi)\S*[./_-]$", text) and re.match(
+            r"[a-z\d]\S*(?:$|\.? )|[A-Z]\S*\d", line
+        )
+        text += line if is_broken and not re.match(r"\d{4}-\d{3}[\dX]\b(?![-.])", line) else f" {line}"
+    return text
+
+
+def _close_up(text: str) -> str:
+    """Chinese typesetters pad a DOI's punctuation: 10. 3969 / j. issn. 1000-1234. 2019. 05. 002"""
+    text = text.replace("．", ".").replace("／", "/").replace("－", "-")
+    return (
+        re.sub(r" ?([./-]) ?(?=[a-z\d])", r"\1", text)
+        if re.search(r"10\. \d|\d /|\d/ |/j\. ", text)
+        else text
+    )
