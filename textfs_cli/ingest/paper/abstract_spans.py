@@ -30,10 +30,17 @@ _AFTER_ABSTRACT = re.compile(
     | (?:(?:[01I]|chapter\ 1|第\ ?[一1]\ ?章|一)\W*)? (?:i\ ?ntroduction|[引前绪导]\s*[言论]) \W*$ )""",
     re.IGNORECASE | re.VERBOSE,
 ).match
-# Another summary, or a first section that has another name: Author summary, Significance, 1 Motivation
-_OTHER_SECTION = re.compile(
-    r"""(?i: (?:author|editors?\W{0,2}s?|plain\ language|lay|non-technical)\ (?:summary|abstract) | significance(?:\ statement)?
-           | highlights | key\ points | graphical\ abstract | acknowledge?ments? | contents | 目\s*录 ) \W*$
+# Another summary, for other readers: Author summary, Significance, Highlights
+_OTHER_SUMMARY = re.compile(
+    r"""(?: (?:author|editors?\W{0,2}s?|plain\ language|lay|non-technical|graphical)\ (?:summary|abstract)
+        | (?:public\ (?:health\ )?)?significance(?:\ statement)? | impact\ statement | highlights
+        | key\ (?:points|messages) | in\ brief | what\ is\ (?:already\ known|the\ public).{0,60} )
+    (?:\W*$|:)""",
+    re.IGNORECASE | re.VERBOSE,
+).match
+# A section that may come next: 1 Motivation, I. MODEL, 一、研究设计, 第一章 概述, Contents
+_SECTION = re.compile(
+    r"""(?i: acknowledge?ments? | contents | 目\s*录 ) $
     | (?:[1I]\.?\s+[A-Z]|1\.?\s*[^\x00-\x7f]|一、|第.章|\#\ ) [^.。，]{2,70} $""",
     re.VERBOSE,
 ).match
@@ -50,6 +57,7 @@ NOTICE = re.compile(
 ).match
 _LICENCE = re.compile(
     r"Creative Commons|[Aa]ll rights reserved|\w@\w|\bWe thank|(?:is|are) (?:with the|\w* ?[Pp]rofessor)"
+    r"|^From the (?:Dep|Div|[A-Z]\w+ (?:of|for) )"
 ).search
 
 _OPENING_STEP = "background|context|importance|introduction|rationale|objectives?|aims?|purposes?|motivation"
@@ -158,33 +166,29 @@ def _has_begun(passages: list[Passage]) -> bool:
 def _unlabelled(passages: list[Passage], body_size: float) -> _Span | None:
     """The first prose, if it has an abstract's steps, is followed by what follows one, or is set apart."""
     for start, (text, _, page, *_) in enumerate(passages[:_FRONT]):
-        if (
-            page > 2
-            or _AFTER_ABSTRACT(text)
-            or (_KEYWORDS(text) and has_han(text))
-            or _OTHER_SECTION(text)
-            and has_han(text)
-        ):
+        if page > 2 or _AFTER_ABSTRACT(text) or (_KEYWORDS(text) and has_han(text)):
             break
         step = STEP(text)
         if step and _OPENS(step["name"]) and step.end() < len(text):
             span = _follow(passages, start, body_size, is_thesis=False)
             if any(_concludes(passages[number].text) for number in span.numbers):
                 return _Span(span.numbers, True)
-        if len(text.encode()) < _SHORTEST or not _is_prose(text) or NOTICE(text) or _KEYWORDS(text):
+        above = passages[start - 1].text if start else ""
+        if len(text.encode()) < _SHORTEST or not _is_prose(text) or _is_notice(text) or _OTHER_SUMMARY(above):
             continue
-        if _LICENCE(text, 0, _SHORTEST) or (
-            start and _OTHER_SECTION(passages[start - 1].text) and passages[start - 1].text[0] in "SHK"
-        ):
-            continue
+        if _SECTION(above) and len(above) < 40:  # a longer one is a numbered address
+            break
         span = _follow(passages, start, body_size, is_thesis=False)
         if span.is_closed and len(span.numbers) <= 3:
             return span
-        if has_han(text) or page > 1 or (start and _OTHER_SECTION(passages[start - 1].text)):
-            break
         own = span.numbers if len(span.numbers) <= 2 else [start]
-        return _Span(own, False) if _is_set_apart(passages, own, body_size) else None
+        is_abstract = page < 2 and not has_han(text) and _is_set_apart(passages, own, body_size)
+        return _Span(own, False) if is_abstract else None
     return None
+
+
+def _is_notice(text: str) -> bool:
+    return bool(NOTICE(text) or _KEYWORDS(text) or _OTHER_SUMMARY(text) or _LICENCE(text, 0, _SHORTEST))
 
 
 def _is_set_apart(passages: list[Passage], numbers: list[int], body_size: float) -> bool:
@@ -234,11 +238,11 @@ def _follow(passages: list[Passage], start: int, body_size: float, is_thesis: bo
         if step and _is_next_step(step, steps, is_concluded) and len(waiting) < 4:
             steps.add(step["name"].lower())
             kept, waiting = [*kept, *waiting, number], []
-        elif _LABEL(text) or (_OTHER_SECTION(text) and not (is_thesis and passage.page == model.page)):
+        elif _OTHER_SUMMARY(text) and not (_breaks_off(last) or (steps and not is_concluded)):
+            return _Span(kept, _has_keywords(passages[number : number + 4]))
+        elif _LABEL(text) or (_SECTION(text) and not (is_thesis and passage.page == model.page)):
             return _Span(kept + waiting if is_thesis else kept, False)
-        elif NOTICE(text) or not (
-            is_due or _is_like(passage.size, model.size) or (chinese and passage.is_attached)
-        ):
+        elif NOTICE(text) or not (_is_like(passage.size, model.size) or (chinese and passage.is_attached)):
             if _is_step_label(text):  # the heading of a section
                 break
             continue
@@ -254,6 +258,24 @@ def _follow(passages: list[Passage], start: int, body_size: float, is_thesis: bo
         if (room := room - len(text.encode())) < 0:
             break
     return _Span(kept, False)
+
+
+def drop_notices(passages: list[Passage], body_size: float) -> list[Passage]:
+    """Drop the licences and addresses in a first page's small print, which would pass for its text."""
+    return [
+        each
+        for each in passages
+        if each.page
+        or each.size > 0.93 * body_size
+        or has_han(each.text)
+        or each.text.endswith(PARAGRAPH_END)
+        or _KEYWORDS(each.text)
+        or not (NOTICE(each.text) or _LICENCE(each.text))
+    ]
+
+
+def _has_keywords(passages: list[Passage]) -> bool:
+    return any(_KEYWORDS(passage.text) for passage in passages)
 
 
 def _is_next_step(step: re.Match[str], steps: set[str], is_concluded: bool) -> bool:

@@ -63,6 +63,7 @@ _NAMES: dict[Kind, str] = {
     """,
     "courtesy": """
         致谢 鸣谢 谢辞 志谢 声明 原创性声明 独创性声明 学位论文原创性声明 学位论文独创性声明 授权声明
+        诚信声明 诚信承诺书 郑重声明
         版权声明 学位论文版权使用授权书 学位论文使用授权声明 关于论文使用授权的说明 个人简历 作者简历
         攻读学位期间发表的学术论文 攻读硕士学位期间发表的论文 攻读博士学位期间发表的论文 利益冲突
         acknowledgment acknowledgments acknowledgement acknowledgements declaration funding

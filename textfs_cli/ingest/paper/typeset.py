@@ -3,17 +3,19 @@
 from textfs_cli.core.document import Document
 from textfs_cli.ingest.paper.abstract_spans import SENTENCE_END, Marked
 from textfs_cli.ingest.paper.structure import parse_paper
-from textfs_cli.ingest.paper.titles import is_unfinished
+from textfs_cli.ingest.paper.titles import FRONT_LABEL, is_unfinished
 from textfs_cli.text.lines import unwrap
 
 _LONG_ABSTRACT = 6000  # bytes
 _SHORT_ABSTRACT = 40
+_LONGEST_FORMS = 6000
 _SHORTEST_PAPER = 5000  # characters
 
 
 def parse_typeset(title: str, marked: Marked, *, is_thesis: bool, keep_spaces: bool) -> Document:
     """The paper's parts, with a note of any doubt about its title or abstract."""
-    text = "\n\n".join(passage.text for passage in marked.passages)
+    texts = [passage.text for passage in marked.passages]
+    text = "\n\n".join(_without_forms(texts) if is_thesis and title else texts)
     document = parse_paper(text, title=unwrap(title, keep_spaces), keep_spaces=keep_spaces)
     # A letter or a handout has neither, and lacks nothing.
     if document.abstract or document.keywords or len(text) > _SHORTEST_PAPER:
@@ -23,6 +25,17 @@ def parse_typeset(title: str, marked: Marked, *, is_thesis: bool, keep_spaces: b
         }
         document.note = "; ".join(f"check the {part}: {doubt}" for part, doubt in doubts.items() if doubt)
     return document
+
+
+def _without_forms(texts: list[str]) -> list[str]:
+    """A thesis from its abstract on. Before that stand only covers and declarations, under any name."""
+    length = 0
+    for number, text in enumerate(texts):
+        if FRONT_LABEL.match(text):
+            return texts[number:]
+        if (length := length + len(text.encode())) > _LONGEST_FORMS:
+            break
+    return texts
 
 
 def _doubt_title(title: str, *, stands_out: bool) -> str:

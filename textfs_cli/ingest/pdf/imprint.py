@@ -29,7 +29,7 @@ _OTHER_YEAR = _any_of(
 )
 # A library's or database's stamp, or a reference.
 _NOT_IMPRINT = re.compile(
-    r"download|licenseduse|academicjournalelectronic|\[[jmcd]\]|^\W?\d+[\]］]|^[①-⑳]|。"
+    r"download|licenseduse|academicjournalelectronic|\[[jmcd]\]|^\W?\d+[\]］]|^[①-⑳]|。|作者简介|基金|出?生[,，于]"
 ).search
 _ISSUE = _any_of(
     rf"""Y年(?:第?\d+[卷期]|第.{{1,3}}[卷期]|\d\d?月(?!\d+日.{{12}})|[一二三四五六七八九十]{{1,2}}月)  # 2019年第3期
@@ -43,6 +43,8 @@ _ISSUE = _any_of(
 _ISSUE_DATE = _any_of(
     rf"{_MONTH}[.,]{{0,2}}{_DAY}Y(?!\d{{5}}) | (?<![\d.])Y[./·年-](?:0?[1-9]|1[0-2])(?![\d%]|[./-]\d)"
 )
+# A date of publication ranks lower, and one in a biography is a birthday.
+_NO_ISSUE_DATE = re.compile("published|作者|[男女、]").search
 # 1000-1234(2019)05-0012-06
 _ARTICLE_NUMBER = _any_of(r"\d{4}\W{1,2}\d{3}[\dx]\W?[(（]Y[)）] | 文章编号.{0,16}[(（]Y[)）]")
 # Chinese journals put the year of the issue in the DOI: 10.3969/j.issn.1000-1234.2019.05.002
@@ -78,8 +80,9 @@ _CITED_YEAR = _any_of(r"\(Y\) | [a-z\]][.,]Y(?:[.,;(]|[a-z]{3})")
 _REFERENCES = re.compile(r"\W*(?:参考文献|references?(?:andnotes)?|bibliography)\W*$").match
 # [3] …, 3. Lee A …, ① …, or a note that says "See"
 _ENTRY = re.compile(
-    r"[\[［]\d+[\]］]|\d{1,2}\.? ?[A-Z][a-z]+,? [A-Z]|[①-⑳]|.*(?:\b[Ss]ee |et al\.|\[[JMCD]\])"
+    r"[\[［]\d+[\]］]|\d{1,2}\.? ?[A-Z][a-z]+,? [A-Z]|[①-⑳]|.*(?:\b[Ss]ee (?:also )?[A-Z]|\[[JMCD]\])"
 ).match
+# doi:10.…, https://doi.org/10.…, or the DOI alone, at the start of a line or after a Chinese field
 _DOI_LABEL = re.compile(
     r"(?:^|[^\x00-\x7f])\W*(?:doi|digitalobjectidentifier|https?://(?:dx\.)?doi|10\.\d{4})"
 ).search
@@ -119,7 +122,7 @@ def _year(edges: list[str], citations: list[str], lines: list[str], doi: str) ->
         (_ISSUE, cited),
         (_CITED_YEAR, cited),
         (_DATED_DOI, [doi]),
-        (_ISSUE_DATE, [row for row in margins if "published" not in row]),
+        (_ISSUE_DATE, [row for row in margins if len(row) < 90 and not _NO_ISSUE_DATE(row)]),
         (_MEETING, notices),
         (_PUBLISHED, dated),
         (_ISSUE, [line for line in notices if len(line) < 90]),
@@ -169,20 +172,30 @@ def _own_citation(block: list[str]) -> str:
 
 def _own_doi(blocks: list[list[str]], citations: list[str], edges: list[str]) -> str:
     """A DOI that has a line or a label of its own, or else stands in the paper's own citation or a margin."""
-    labelled, footers = [], []
+    labelled, cited = [], set()
     for block in blocks:
         for number, line in enumerate(block):
-            if "10." not in line or any(_cites(above) for above in block[max(number - 3, 0) : number + 1]):
-                footers += [line] * ("10." in line)
-            elif _DOI_LABEL(squeeze(line)) or re.search(r"\bDOI\b|doi: ?10", line) and not _is_sentence(line):
-                if not _OTHER_DOI(squeeze("".join(block[max(number - 2, 0) : number + 1]))):
-                    labelled.append(_join(block[number : number + 2]))
-    own_edges = [row for row in edges if row not in footers and not _OTHER_DOI(squeeze(row))]
-    return next(filter(None, (find_doi(_close_up(text)) for text in [*labelled, *citations, *own_edges])), "")
+            if "10." not in line:
+                continue
+            if _is_cited(block[max(number - 3, 0) : number], line):
+                cited.add(line)
+            elif _DOI_LABEL(squeeze(line)) or (re.search(r"(?i)\bdoi\b", line) and not _is_sentence(line)):
+                labelled.append(_join(block[number : number + 2]))
+    in_margins = [row for row in edges if row not in cited and not _OTHER_DOI(squeeze(row))]
+    dois = (find_doi(_close_up(text)) for text in [*labelled, *citations, *in_margins])
+    return next(filter(None, dois), "")
 
 
-def _cites(line: str) -> bool:
-    return _ENTRY(line) is not None
+def _is_cited(above: list[str], line: str) -> bool:
+    """Whether a line's DOI is that of another work: in a reference, in a sentence, or of the paper's data."""
+    if _OTHER_DOI(squeeze(line)) or any(
+        _OTHER_DOI(squeeze(each)) for each in above[-1:] if "10." not in each
+    ):
+        return True
+    if line.startswith(("DOI", "Digital Object")):
+        return False
+    in_sentence = bool(above) and _is_sentence(above[-1]) and re.search("[a-z,:]$", above[-1]) is not None
+    return in_sentence or any(map(_ENTRY, [*above, line]))
 
 
 def _join(lines: list[str]) -> str:

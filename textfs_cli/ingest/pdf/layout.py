@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from textfs_cli.core.document import Document
-from textfs_cli.ingest.paper.abstract_spans import Marked, mark_abstracts
+from textfs_cli.ingest.paper.abstract_spans import Marked, drop_notices, mark_abstracts
 from textfs_cli.ingest.paper.theses import cover_year, is_cover, without_instructions
 from textfs_cli.ingest.paper.titles import (
     FRONT_LABEL,
@@ -68,7 +68,9 @@ def read_layout(
 def read_printed(pages: list[list[Run]], heights: list[float], sideways: str = "") -> Printed:
     """The paper's normalised text, in reading order and without what the journal has added."""
     printed = [(runs, height) for runs, height in zip(pages, heights, strict=True) if runs]
-    sheets = [read_columns(printed.pop(0)[0])] if len(pages) > 1 and is_cover_sheet(pages[0]) else []
+    sheets = []
+    while len(printed) > 1 and len(sheets) < 2 and is_cover_sheet(printed[0][0]):  # a repository adds its own
+        sheets.append(read_columns(printed.pop(0)[0]))
     if not printed:
         return Printed("", Marked([], False))
     pages, heights = [runs for runs, _ in printed], [height for _, height in printed]
@@ -105,7 +107,8 @@ def read_printed(pages: list[list[Run]], heights: list[float], sideways: str = "
             if (text := without_instructions(each.text) if each.page < THESIS_FRONT_PAGES else each.text)
         ]
     passages, is_guess = mark_abstracts(passages, body_size, chinese=chinese, is_thesis=bool(covers))
-    return Printed(title, Marked(mark_headings(passages, body_size), is_guess), year, doi, bool(covers))
+    passages = mark_headings(drop_notices(passages, body_size), body_size)
+    return Printed(title, Marked(passages, is_guess), year, doi, bool(covers))
 
 
 def _thesis_covers(pages: list[list[Run]], columns: list[Columns]) -> list[list[Line]]:
@@ -116,7 +119,13 @@ def _thesis_covers(pages: list[list[Run]], columns: list[Columns]) -> list[list[
         is_dense = len(lines) > 45 and sum(len(line.text) for line in lines) > 1000
         if is_dense or any(FRONT_LABEL.match(line.text) for line in lines):
             break
-        covers.append(read_lines(runs))
+        covers.append(
+            [
+                line._replace(text=text)
+                for line in read_lines(runs)
+                if (text := without_instructions(line.text))
+            ]
+        )
     return covers if is_cover(line.text for lines in covers for line in lines) else []
 
 

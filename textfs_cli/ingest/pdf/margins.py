@@ -11,11 +11,12 @@ from textfs_cli.ingest.pdf.lines import Line, group_rows, make_line
 from textfs_cli.ingest.pdf.runs import Run
 
 MARGIN = 0.14  # The share of a page's height, at each end, in which running heads can stand.
+FULL_PAGE = 3500  # characters
 
 COVER_SHEET = re.compile(
     "网络首发论文|录用定稿.*排版定稿|Seediscussions,stats|Tocitethis(?:article|version)|YouruseoftheJSTOR"
     "|ThisisaPDFfileofan(?:article|unedited)|HALisamulti|Thisisarepositorycopy|Theonlineversionofthisarticlecanbe"
-    "|JSTORisanot-for-profit"
+    "|JSTORisanot-for-profit|OnlineFirstPublication,"
 )
 PAGE_NUMBER = re.compile(
     r"\W*(?:\d{1,4}|[ivx]{1,5}|第\d+页.{0,8}|page\d+(?:of\d+)?|\d+/\d+)\W*", re.IGNORECASE
@@ -50,7 +51,8 @@ def squeezed(text: str) -> str:
 def is_cover_sheet(runs: list[Run]) -> bool:
     """A page that a publisher puts before the paper, with a citation and terms of use."""
     lines = [make_line(row).text for row in group_rows(runs)]
-    return bool(COVER_SHEET.search(squeezed("".join(lines)))) and not any(map(FRONT_LABEL.match, lines))
+    text = squeezed("".join(lines))
+    return len(text) < FULL_PAGE and bool(COVER_SHEET.search(text)) and not any(map(FRONT_LABEL.match, lines))
 
 
 def drop_side_marks(runs: list[Run]) -> list[Run]:

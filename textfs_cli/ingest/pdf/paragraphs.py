@@ -201,6 +201,8 @@ def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool
         return not line.indented and line.size > 0.97 * last.size and not CAPTION.match(line.text)
     if line.spaced or (line.opens_column and CAPTION.match(line.text) and not line.full):
         return False
+    if line.opens_column and line.text[0].isupper() and line.width > 1.4 * last.width:
+        return False  # an abstract, under an address that is the longest line of its own column
     if NUMBERED.match(line.text) and not line.full and not re.search("[。,，;；]|[a-z]\\.$", line.text):
         return False
     if SENTENCE_END.search(last.text):
