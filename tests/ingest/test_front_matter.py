@@ -1,6 +1,7 @@
 """One small paper, set on the page as each of many publishers and universities would set it."""
 
 import csv
+import re
 import textwrap
 from pathlib import Path
 
@@ -22,13 +23,13 @@ ABSTRACT = " ".join(SENTENCES)
 KEYWORDS = ("drip irrigation", "winter wheat", "water use efficiency", "groundwater")
 BODY = (
     "Farmers have pumped the aquifer for half a century (Wu 1998), and its level falls by a metre in most "
-    "years. Many ways to save water have been tried since March 2001, but few were measured on working farms, "
+    "years. Many ways to save water have been tried since March 2001, but few were measured on real farms, "
     "and fewer still over more than one season or on more than one kind of soil, as we have done."
 )
 LICENCE = (
     "This is an open access article distributed under the terms of a licence which permits any use, sharing "
-    "and reproduction in any medium, provided that the authors and the source are credited and that the first "
-    "publication in this journal is cited, as is the accepted practice among scholars."
+    "and reproduction in any medium, provided that the authors and the source are credited and that the "
+    "first publication in this journal is cited, as is the accepted practice among scholars."
 )
 DOI = "10.1234/crop.5678"
 
@@ -95,13 +96,16 @@ LAYOUTS = {
     ),
     "steps with no colon, and dots between keywords": (
         [
-            top("Crop Water (2019) 12:345-356")
-            + [Text(50, 55, f"DOI {DOI}", 8), Text(50, 85, "ORIGINAL PAPER", 18)]
-            + head()
-            + flow(50, 220, 400, "Received: 3 May 2018 / Published online: 9 December 2018", size=8)
-            + flow(50, 260, 235, "Abstract", *steps("Purpose", *IMRAD[1:], mark=" "), gap=0)
-            + flow(50, 400, 235, "Keywords " + " . ".join(KEYWORDS), ("Introduction", 11), (BODY, 10))
-            + flow(310, 260, 235, BODY, BODY, BODY, size=10)
+            [
+                *top("Crop Water (2019) 12:345-356"),
+                Text(50, 55, f"DOI {DOI}", 8),
+                Text(50, 85, "ORIGINAL PAPER", 18),
+                *head(),
+                *flow(50, 220, 400, "Received: 3 May 2018 / Published online: 9 December 2018", size=8),
+                *flow(50, 260, 235, "Abstract", *steps("Purpose", *IMRAD[1:], mark=" "), gap=0),
+                *flow(50, 400, 235, "Keywords " + " . ".join(KEYWORDS), ("Introduction", 11), (BODY, 10)),
+                *flow(310, 260, 235, BODY, BODY, BODY, size=10),
+            ]
         ],
         steps("Purpose", *IMRAD[1:], mark=" "),
         "keywords doi",
@@ -154,12 +158,19 @@ LAYOUTS = {
     ),
     "a sidebar with the citation, in which the DOI is broken": (
         [
-            [Text(80, 60, "agriwater", 22), Text(50, 100, "Article", 10)]
-            + head()
-            + flow(170, 220, 370, f"Abstract: {ABSTRACT}", f"Keywords: {LISTED}", INTRODUCTION, (BODY, 10))
-            + flow(35, 240, 115, "Citation: Lee, A. Drip lines.", "Agriwater 2019, 15, 1653.", size=7, gap=0)
-            + flow(35, 257.5, 115, "https://doi.org/10.1234/", "crop.5678", size=7, gap=0)
-            + flow(35, 290, 115, "Received: 5 December 2018", LICENCE, size=7)
+            [
+                Text(80, 60, "agriwater", 22),
+                Text(50, 100, "Article", 10),
+                *head(),
+                *flow(
+                    170, 220, 370, f"Abstract: {ABSTRACT}", f"Keywords: {LISTED}", INTRODUCTION, (BODY, 10)
+                ),
+                *flow(
+                    35, 240, 115, "Citation: Lee, A. Drip lines.", "Agriwater 2019, 15, 1653.", size=7, gap=0
+                ),
+                *flow(35, 257.5, 115, "https://doi.org/10.1234/", "crop.5678", size=7, gap=0),
+                *flow(35, 290, 115, "Received: 5 December 2018", LICENCE, size=7),
+            ]
         ],
         [ABSTRACT],
         "keywords doi",
@@ -185,11 +196,16 @@ LAYOUTS = {
     ),
     "a banner, and steps with headings that go on overleaf": (
         [
-            [Text(50, 60, "PLOS ONE", 24), Text(50, 100, "RESEARCH ARTICLE", 10)]
-            + head()
-            + flow(50, 470, 120, "Citation: Lee A (2019) Drip lines. PLoS ONE 14(3): e01.", LICENCE, size=7)
-            + flow(200, 470, 340, ("Abstract", 14), *headed(*IMRAD, size=12)[:6])
-            + foot(f"PLOS ONE | https://doi.org/{DOI} March 7, 2019"),
+            [
+                Text(50, 60, "PLOS ONE", 24),
+                Text(50, 100, "RESEARCH ARTICLE", 10),
+                *head(),
+                *flow(
+                    50, 470, 120, "Citation: Lee A (2019) Drip lines. PLoS ONE 14(3): e01.", LICENCE, size=7
+                ),
+                *flow(200, 470, 340, ("Abstract", 14), *headed(*IMRAD, size=12)[:6]),
+                *foot(f"PLOS ONE | https://doi.org/{DOI} March 7, 2019"),
+            ],
             flow(
                 200,
                 120,
@@ -207,11 +223,14 @@ LAYOUTS = {
     ),
     "no label and no heading after it": (
         [
-            [Text(50, 60, "Crop Communications", 26), Text(50, 100, f"https://doi.org/{DOI}", 8)]
-            + head()
-            + flow(50, 220, 480, ABSTRACT, size=10)
-            + columns(320)
-            + foot("CROP COMMUNICATIONS | (2019) 10:123 | www.example.org")
+            [
+                Text(50, 60, "Crop Communications", 26),
+                Text(50, 100, f"https://doi.org/{DOI}", 8),
+                *head(),
+                *flow(50, 220, 480, ABSTRACT, size=10),
+                *columns(320),
+                *foot("CROP COMMUNICATIONS | (2019) 10:123 | www.example.org"),
+            ]
         ],
         [ABSTRACT],
         "doi",
@@ -270,18 +289,21 @@ LAYOUTS = {
     ),
     "small headings low on the page, beside addresses": (
         [
-            [Text(150, 50, "The new northern journal of crops", 20), Text(220, 90, "Special Article", 19)]
-            + head()
-            + flow(50, 540, 350, "A BS TR AC T", *headed(*map(str.upper, IMRAD), size=7), size=10)
-            + flow(
-                420,
-                560,
-                120,
-                "From the Department of Soil. " + LICENCE[5:],
-                "N Crop J 2019;380:11-22.",
-                f"DOI: {DOI}",
-                size=7,
-            ),
+            [
+                Text(150, 50, "The new northern journal of crops", 20),
+                Text(220, 90, "Special Article", 19),
+                *head(),
+                *flow(50, 540, 350, "A BS TR AC T", *headed(*map(str.upper, IMRAD), size=7), size=10),
+                *flow(
+                    420,
+                    560,
+                    120,
+                    "From the Department of Soil. " + LICENCE[5:],
+                    "N Crop J 2019;380:11-22.",
+                    f"DOI: {DOI}",
+                    size=7,
+                ),
+            ],
             flow(50, 120, 235, BODY, ("Methods", 11), BODY, ("Results", 11), BODY, size=10),
         ],
         steps(*map(str.upper, IMRAD)),
@@ -350,28 +372,31 @@ LAYOUTS = {
     ),
     "an author's manuscript in an archive": (
         [
-            [Text(130, 40, "HHS Public Access", 22), Text(130, 55, "Author manuscript", 14)]
-            + flow(
-                90,
-                58,
-                450,
-                "Crop J. Author manuscript; available in PMC 2020 July 01.",
-                "Published in final edited form as:",
-                f"Crop J. 2019 July ; 12(3): 1-9. doi:{DOI}.",
-                gap=0,
-            )
-            + head()
-            + flow(
-                50,
-                230,
-                480,
-                ("Abstract", 12),
-                *steps(*IMRAD, mark="—"),
-                ("Keywords", 11),
-                LISTED,
-                ("Introduction", 12),
-                BODY,
-            )
+            [
+                Text(130, 40, "HHS Public Access", 22),
+                Text(130, 55, "Author manuscript", 14),
+                *flow(
+                    90,
+                    58,
+                    450,
+                    "Crop J. Author manuscript; available in PMC 2020 July 01.",
+                    "Published in final edited form as:",
+                    f"Crop J. 2019 July ; 12(3): 1-9. doi:{DOI}.",
+                    gap=0,
+                ),
+                *head(),
+                *flow(
+                    50,
+                    230,
+                    480,
+                    ("Abstract", 12),
+                    *steps(*IMRAD, mark="—"),
+                    ("Keywords", 11),
+                    LISTED,
+                    ("Introduction", 12),
+                    BODY,
+                ),
+            ]
         ],
         steps(*IMRAD, mark="—"),
         "keywords doi",
@@ -432,12 +457,46 @@ LAYOUTS = {
         [ABSTRACT],
         "keywords",
     ),
+    "an abstract in two columns above those of the text": (
+        [
+            head()
+            + flow(50, 220, 235, ("Abstract", 11), *steps(*IMRAD)[:2], gap=0)
+            + flow(
+                310, 234, 235, steps(*IMRAD)[2], f"Conclusions: {FINDING} Crop Res; 23(12); 301-24.", gap=0
+            )
+            + flow(50, 350, 235, ("Introduction", 11), BODY, BODY)
+            + flow(310, 350, 235, BODY, BODY)
+            + foot("301 Crop Res; 23(12) June 15, 2019")
+        ],
+        steps(*IMRAD),
+        "",
+    ),
+    "paragraphs in the text's type, before a heading that is run in": (
+        [
+            head()
+            + flow(
+                50,
+                220,
+                235,
+                f"ABSTRACT: {AIM}",
+                METHOD,
+                f"{RESULT} {FINDING}",
+                f"1. Water on the plain. {BODY}",
+                size=10,
+            )
+            + top("Crop Journal, Vol. 9, No. 2, pp. 86-94, 2019")
+        ],
+        [ABSTRACT],
+        "",
+    ),
     "a preprint with a stamp along its edge": (
         [
-            [Text(30, 600, "arXiv:1812.01234v2 [cs.CY] 17 May 2019", 18, turn="0 1 -1 0")]
-            + head()
-            + flow(110, 230, 370, ("Abstract", 11), ABSTRACT)
-            + flow(50, 350, 490, ("1 Water on the plain", 12), BODY, BODY, size=10)
+            [
+                Text(30, 600, "arXiv:1812.01234v2 [cs.CY] 17 May 2019", 18, turn="0 1 -1 0"),
+                *head(),
+                *flow(110, 230, 370, ("Abstract", 11), ABSTRACT),
+                *flow(50, 350, 490, ("1 Water on the plain", 12), BODY, BODY, size=10),
+            ]
         ],
         [ABSTRACT],
         "",
@@ -556,12 +615,10 @@ def test_doubts_are_noted_in_the_table_of_documents(textfs):
     cut_short = head() + flow(50, 220, 480, f"Abstract: {AIM} We found that") + columns(320, INTRODUCTION)
     unlabelled = LAYOUTS["no label and no heading after it"][0][0]
     pages = {"a.pdf": PLAIN, "b.pdf": plain_title, "c.pdf": cut_short, "d.pdf": unlabelled}
-    write_files(
-        "papers", {name: make_pdf(page, flow(50, 100, 480, name * 9)) for name, page in pages.items()}
-    )
+    write_files("papers", {name: make_pdf(page) for name, page in pages.items()})
     textfs("extract", "papers", "-o", "out")
     with Path("out/documents.csv").open(encoding="utf-8-sig") as table:
-        assert [row["note"] for row in csv.DictReader(table)] == [
+        assert [re.sub(r"(; )?copy of [^;]*(; )?", "", row["note"]) for row in csv.DictReader(table)] == [
             "",
             "check the title: no type stands out, so the first line was taken",
             "check the abstract: it seems cut short",

@@ -23,7 +23,7 @@ _KEYWORDS = re.compile(
 ).match
 # A list with no label, as PNAS prints it: wheat | water use | drought
 _BARE_KEYWORDS = re.compile(r"(?:[^|兩两.:]{2,60} ?[|兩两] ){1,11}[^|兩两.:]{2,60}").fullmatch
-# What never stands before the end of an abstract: 中图分类号, CCS Concepts, PACS numbers, 1. Introduction, 第一章
+# What only follows an abstract: 中图分类号, CCS Concepts, PACS numbers, 1. Introduction
 _AFTER_ABSTRACT = re.compile(
     r"""\W{0,2} (?: 中图分类号 | 文献标[识志]码 | ccs\ concepts | categories\ and\ subject | jel\b | pacs\b
     | (?:\d{4}\ )? (?:mathematics|ams)\ subject | doi:\ ?10\.1103
@@ -46,15 +46,25 @@ _SECTION = re.compile(
 ).match
 # What publishers print among the front matter: Citation: …, Received 3 May 2019, © 2020 …
 NOTICE = re.compile(
-    r"""\W{0,2} (?: (?i: citation | cite\ this\ \w+ | (?:how\ )?to\ cite[\w\ ]* | (?:academic\ |handling\ )?editors?
-                       | (?:edited|reviewed)\ by | competing\ interests? | data\ availability[\w\ ]* | abbreviations
-                       | (?:replication|verification)\ materials | e-?mail[\w\ ]* | publisher.s\ note ) \ ?:
-    | (?:Received|Accepted|Published|Available\ online) :?\ (?:\d|\w+\.?\ \d|online) | Copyright\W+(?:\d|The|by)
-    | Correspond(?:ence|ing\ author) | This\ (?:is\ an\ [Oo]pen|article\ is\ (?:an\ open|licensed|distributed))
-    | Peer-review\ under | Permission\ to\ make | (?:Edited|Contributed|Communicated)\ by | \(?Continued\ (?:on|from)
-    | 收稿日期 | 基金项目 | 作者简介 ) | ©""",
+    r"""\W{0,2} (?:
+      (?i: citation | cite\ this\ \w+ | (?:how\ )?to\ cite[\w\ ]* | (?:academic\ |handling\ )?editors?
+         | (?:edited|reviewed)\ by | competing\ interests? | data\ availability[\w\ ]* | abbreviations
+         | (?:replication|verification)\ materials | e-?mail[\w\ ]* | publisher.s\ note ) \ ?:
+    | (?:Received|Accepted|Published|Available\ online) :?\ (?:\d|\w+\.?\ \d|online)
+    | Copyright\W+(?:\d|The|by) | Correspond(?:ence(?:\ to|:)|ing\ [Aa]uthor)
+    | This\ (?:is\ an\ [Oo]pen|article\ is\ (?:an\ open|licensed|distributed))
+    | Peer-review\ under | Permission\ to\ make | (?:Edited|Contributed|Communicated)\ by
+    | \(?Continued\ (?:on|from) | 收稿日期 | 基金项目 | 作者简介 ) | ©""",
     re.VERBOSE,
 ).match
+# The paper's own citation, after its last sentence: (Crop Res 2019;69:1-12), Crop Res; 23(12); 301-24.
+_CLOSING_CITATION = re.compile(
+    r"(?<=[.)])\s\(?(?:[A-Z][A-Za-z]*\.?,? ){0,6}[A-Z][A-Za-z]*[.,;]{0,2} (?:\d{4}[;,] ?)?"
+    r"\d+ ?(?:\(\d+\))?[:;] ?e?\d+[-–]\d+.{0,40}$"
+)
+# A first section whose heading is run in: 1. Field trials. We sowed …
+_RUN_IN_SECTION = re.compile(r"1\. [A-Z][^.]{2,50}\. ").match
+# Licences, addresses, thanks and biographies.
 _LICENCE = re.compile(
     r"Creative Commons|[Aa]ll rights reserved|\w@\w|\bWe thank|(?:is|are) (?:with the|\w* ?[Pp]rofessor)"
     r"|^From the (?:Dep|Div|[A-Z]\w+ (?:of|for) )"
@@ -63,17 +73,16 @@ _LICENCE = re.compile(
 _OPENING_STEP = "background|context|importance|introduction|rationale|objectives?|aims?|purposes?|motivation"
 _CLOSING_STEP = "conclusions?|interpretation|discussion|originality"
 _LATE_STEP = (
-    "funding|(?:clinical |systematic review )?(?:trials? )?registration|limitations?|implications?|significance"
-    "|availability|level of evidence|(?:clinical )?relevance|impact"
+    "funding|(?:clinical |systematic review )?(?:trials? )?registration|limitations?|implications?"
+    "|significance|availability|level of evidence|(?:clinical )?relevance|impact"
 )
 _STEP_NAME = (
     f"{_OPENING_STEP}|{_CLOSING_STEP}|{_LATE_STEP}|design|settings?|participants|patients|subjects|population"
     "|interventions?|exposures?|measure(?:ment)?s|outcomes?|method(?:s|ology)?|materials?|results?|findings"
     "|data (?:sources|extraction|synthesis)|selection|criteria|(?:case )?presentation|approach|value|analysis"
 )
-_STEP_WORD = (
-    rf"(?i:(?:(?:main|primary|principal|key|study|research|practical|social|eligibility) )*(?:{_STEP_NAME}))"
-)
+_STEP_ADJECTIVE = "main|primary|principal|key|study|research|experimental|practical|social|eligibility"
+_STEP_WORD = rf"(?i:(?:(?:{_STEP_ADJECTIVE}) )*(?:{_STEP_NAME}))"
 # Methods:, Purpose –, CONCLUSIONS AND RELEVANCE, Design/methodology/approach, or "Findings" before a sentence
 STEP = re.compile(
     rf"""(?P<name>(?-x:{_STEP_WORD}(?:(?:,? (?i:and|&) |, | ?/ ?| ){_STEP_WORD})*))
@@ -192,7 +201,7 @@ def _is_notice(text: str) -> bool:
 
 
 def _is_set_apart(passages: list[Passage], numbers: list[int], body_size: float) -> bool:
-    """Whether paragraphs differ from the text after them in type, width or spacing, and read like an abstract."""
+    """Whether paragraphs cite nothing, and differ from the text after them in type, width or spacing."""
     first, end = passages[numbers[0]], numbers[-1] + 1
     body = [
         each
@@ -240,6 +249,9 @@ def _follow(passages: list[Passage], start: int, body_size: float, is_thesis: bo
             kept, waiting = [*kept, *waiting, number], []
         elif _OTHER_SUMMARY(text) and not (_breaks_off(last) or (steps and not is_concluded)):
             return _Span(kept, _has_keywords(passages[number : number + 4]))
+        elif waiting and (_SECTION(text) or _RUN_IN_SECTION(text)) and not (chinese or is_thesis):
+            is_alike = all(_is_set_like(passages[each], model) for each in waiting)
+            return _Span(kept + waiting if is_alike and text[0] == "1" and not steps else kept, False)
         elif _LABEL(text) or (_SECTION(text) and not (is_thesis and passage.page == model.page)):
             return _Span(kept + waiting if is_thesis else kept, False)
         elif NOTICE(text) or not (_is_like(passage.size, model.size) or (chinese and passage.is_attached)):
@@ -289,7 +301,7 @@ def _is_next_step(step: re.Match[str], steps: set[str], is_concluded: bool) -> b
 
 
 def _goes_on(last: str, passage: Passage, *, is_distinct: bool) -> bool:
-    """Whether a paragraph in the abstract's type finishes its sentence, or is one more in a type of its own."""
+    """Whether a paragraph in the abstract's type finishes its sentence, or is one more in a distinct type."""
     if SENTENCE_END.search(last):
         return passage.is_attached and is_distinct and _is_prose(passage.text)
     return passage.text[0].islower() or _breaks_off(last) or (passage.is_attached and _is_prose(passage.text))
@@ -318,6 +330,10 @@ def _is_bare_keywords(text: str) -> bool:
 def _is_beside(passage: Passage, abstract: Passage) -> bool:
     """Whether a paragraph may belong to a sidebar."""
     return not passage.is_attached and passage.size < abstract.size and passage.width < abstract.width / 2
+
+
+def _is_set_like(passage: Passage, other: Passage) -> bool:
+    return passage.page == other.page and abs(passage.width - other.width) < 0.08 * other.width
 
 
 def _is_like(size: float, other: float) -> bool:
@@ -351,6 +367,7 @@ def _merge(passages: list[Passage], numbers: list[int], label_at: int | None) ->
     for number in range(numbers[-1] + 1, min(numbers[-1] + 3, len(passages))):
         if _is_bare_keywords(passages[number].text):
             passages[number] = passages[number]._replace(text=f"Keywords: {passages[number].text}")
+    abstract = _CLOSING_CITATION.sub("", abstract)
     place = numbers[0] if label_at is None else label_at
     label = "摘要：" if is_chinese(abstract) else "Abstract: "
     passages[place] = passages[numbers[0]]._replace(text=label + abstract + PARAGRAPH_END)

@@ -8,9 +8,10 @@ from textfs_cli.ingest.paper.mastheads import MONTH, YEAR, find_year, squeeze
 # Matched against a line in lower case, without its spaces.
 # 本科生毕业设计[论文], （申请工学硕士学位论文）, master'sthesis, athesissubmittedto…
 _KIND_OF_THESIS = re.compile(
-    r""".{0,20} (?:学位|毕业|[硕博学]士|研究生|本科生?|课程|学年) \W? (?:论文|设计) [\W论文设计说明书报告]* (?:[(（].*)?
-    | (?:a|the|master\W?s?|bachelor\W?s?|doctoral|ph\W?d\W?|m\W?sc\W?|senior|honou?rs)* (?:thesis|dissertation)
-      (?:(?:submitted|presented|for).*)?
+    r"""[^，。]{0,20} (?:学位|毕业|[硕博学]士|研究生|本科生?|课程|学年) \W? (?:论文|设计)
+      [(（\[【/·论文设计说明书报告】\]）)]* (?:[(（].*)?
+    | (?:a|the|master\W?s?|bachelor\W?s?|doctoral|ph\W?d\W?|m\W?sc\W?|senior|honou?rs)*
+      (?:thesis|dissertation) (?:(?:submitted|presented|for).*)?
     | .* inpartialfulfil .*""",
     re.VERBOSE,
 ).fullmatch
@@ -28,7 +29,8 @@ _OTHER_DATE = re.compile("[保解]密|入学|基金|项目|出生|制$|修订").
 
 # The settings that a template prescribes: 小四号宋体，1.5倍行距，居中
 _SETTING = re.compile(
-    r"[宋黑楷]体|仿宋|Times ?New ?Roman|小?[初一二三四五1-5]号|小[二三四五2-5]|居中|[行间]距|加[粗黑]|缩进|顶格"
+    r"[宋黑楷]体|仿宋|Times ?New ?Roman|小?[初一二三四五1-5]号|小[二三四五2-5]"
+    r"|居中|[行间]距|加[粗黑]|缩进|顶格"
     r"|段[前后]|对齐|空[一二两12][行格]|字[体号]|\d ?磅|\d ?[-~—～至到] ?\d ?个|[分逗]号[隔分]",
     re.IGNORECASE,
 )

@@ -36,12 +36,14 @@ NOT_A_TITLE = re.compile(
     | (?:author|accepted)'?s?(?:manuscript|personalcopy) | articleinpress | journalpre-?proofs? | openaccess
     | nberworkingpaperseries | physicalreview\w{0,8}
     # The kind of article: SPECIAL ARTICLE, Brief Communication, 专家论坛
-    | (?:original|research|review|special|regular|brief|short|rapid|case|clinical|invited|feature|technical|full|length
-        |articles?|papers?|reports?|letters?|communications?|investigations?|contributions?|open|access|\W)+
-    | editorial | perspectives? | commentary | (?:专家|学术|专题|临床|基础|研究)(?:论坛|论著|论文|报告|研究|综述|笔谈)
+    | (?:original|research|review|special|regular|brief|short|rapid|case|clinical|invited|feature|technical
+        |full|length|open|access|(?:article|paper|report|letter|communication|investigation)s?|\W)+
+    | editorial | perspectives? | commentary
+    | (?:专家|学术|专题|临床|基础|研究) (?:论坛|论著|论文|报告|研究|综述|笔谈)
     # A heading, or a form that is bound into a thesis: 诚信声明, 版权使用授权书
     | \d?introduction | references | abstract | declaration(?:of\w{5,12})? | acknowledge?ments?
-    | .{0,24} (?:(?:诚信|[原独]创性?|授权|郑重|版权|论文\W?)(?:声明|申明|承诺|保证|责任)书?|授权书|授权的?说明|承诺书|任务书|评[定阅审]表)
+    | .{0,24} (?:(?:诚信|[原独]创性?|授权|郑重|版权|论文\W?)(?:声明|申明|承诺|保证|责任)书?
+        |授权书|授权的?说明|承诺书|任务书|评[定阅审]表)
     """,
     re.IGNORECASE | re.VERBOSE,
 )

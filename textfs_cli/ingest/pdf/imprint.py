@@ -9,7 +9,7 @@ from textfs_cli.ingest.paper.mastheads import MONTH, squeeze
 from textfs_cli.ingest.pdf.jumps import Columns
 from textfs_cli.ingest.pdf.lines import Line
 
-# All but the last patterns are matched against text in lower case, without its spaces.
+# Patterns with no capitals are matched against text in lower case, without its spaces.
 _YEAR = r"(?:19[2-9]|20[0-4])\d"
 _MONTH = rf"(?:{MONTH}|spring|summer|fall|autumn|winter)"
 _DAY = r"(?:\d\d?(?:[-–]\d\d?)?(?:st|nd|rd|th)?,?)?"
@@ -23,7 +23,8 @@ def _any_of(pattern: str) -> re.Pattern[str]:
 
 # Numbers that look like the year of an issue: in dates of receipt, links, ISSNs and spans of years.
 _OTHER_YEAR = _any_of(
-    rf"""(?:received|revised|accepted|approved|review|submitted|online|inpmc) (?:inrevisedform|forpublication)? {_DATE} Y
+    rf"""(?:received|revised|accepted|approved|review|submitted|online|inpmc)
+      (?:inrevisedform|forpublication)? {_DATE} Y
     | (?:收稿|修回|修订|录用|接受|来稿)(?:日期|时间)?\W*Y[-\d年月日./]* | Y[-\d年月日./]*(?:收稿|收到|修回)
     | 10\.\d{{4,5}}/[!-~]+ | issn\W*\d{{4}}\W\d{{3}}[\dx] | (?<![\d:,])Y[-–—~]Y(?!\d)"""
 )
@@ -32,12 +33,16 @@ _NOT_IMPRINT = re.compile(
     r"download|licenseduse|academicjournalelectronic|\[[jmcd]\]|^\W?\d+[\]］]|^[①-⑳]|。|作者简介|基金|出?生[,，于]"
 ).search
 _ISSUE = _any_of(
-    rf"""Y年(?:第?\d+[卷期]|第.{{1,3}}[卷期]|\d\d?月(?!\d+日.{{12}})|[一二三四五六七八九十]{{1,2}}月)  # 2019年第3期
-    | [卷期],?Y(?:年|$)                                            # 第12卷2019年
-    | \d\(Y\)[\de] | \(Y\),?\d+[:,(] | \d,?\(Y\)(?:$|[a-z]{{4}})   # 147(2020)113232, (2019)10:123, 061102(2016)
-    | [a-z.,)]Y(?:{_MONTH}\d*)?[;,]\d+[(:,;（]                     # lancet2020;395:497, sensors2023,15,1653
-    | (?:vol|no|issue)(?:ume|\.)?\d.*?(?<![\d–-])Y(?!\d) | (?<!\d)Y\W{{0,2}}(?:vol|no|issue)(?:ume|\.)?\d  # vol.3,2004
-    | [^\x00-\x7f]Y,\d+[(（]\d                                     # 某某学报2019,39(5)"""
+    rf"""
+    # 2019年第3期, 2019年3月, 第12卷2019年, 某某学报2019,39(5)
+      Y年 (?: 第?\d+[卷期] | 第.{{1,3}}[卷期] | \d\d?月(?!\d+日.{{12}}) | [一二三四五六七八九十]{{1,2}}月 )
+    | [卷期],?Y(?:年|$) | [^\x00-\x7f]Y,\d+[(（]\d
+    # 147(2020)113232, (2019)10:123, 061102(2016)
+    | \d\(Y\)[\de] | \(Y\),?\d+[:,(] | \d,?\(Y\)(?:$|[a-z]{{4}})
+    # crops2020;395:497, crops2023,15,1653
+    | [a-z.,)]Y(?:{_MONTH}\d*)?[;,]\d+[(:,;（]
+    # vol.3,no.2,2004, 2004,vol.112
+    | (?:vol|no|issue)(?:ume|\.)?\d.*?(?<![\d–-])Y(?!\d) | (?<!\d)Y\W{{0,2}}(?:vol|no|issue)(?:ume|\.)?\d"""
 )
 # In a margin, a date is the issue's: mar.2018, 14january2014, 2019.1, 2019/03
 _ISSUE_DATE = _any_of(
@@ -60,14 +65,16 @@ _PUBLISHED = _any_of(
 # The sign is often lost, or drawn as a c in a circle: ©2018ieee, c2016copyright, 2004bytheuniversity
 _COPYRIGHT = _any_of(
     r"""(?:©|ⓒ|copyright|\(c\))[:c©]*(?:(?:the)?author\W?s?\W?|[a-z.,&]{3,60}?)?,?Y(?!\d)
-    | ^\W?[a-z]?Y(?:copyright|by[a-z]|,?[a-z]*(?:association|society|elsevier|wiley|springer)|ieee$|.*rightsreserved)"""
+    | ^\W?[a-z]?Y(?:copyright|by[a-z]|,?[a-z]*(?:association|society|elsevier|wiley|springer)
+                   |ieee$|.*rightsreserved)"""
 )
 _ONLINE = _any_of(
     rf"(?:(?:published|available)online|dateofpublication|firstpublished|(?:网络首发|网络出版|在线出版|优先出版)(?:日期|时间)){_DATE}Y"
 )
 # arxiv:2401.13138v6[cs.cy]17may2024, (dated:march3,2020), preprintsubmittedto…may3,2017, or a date alone
 _PREPRINT = _any_of(
-    rf"arxiv:.{{8,40}}?\d{_MONTH}Y | ^\W?(?:dated|thisversion|thisdraft|preprint.*?)?{_DATE}(?<=[a-z,.\d])Y\W?$ | versionposted{_DATE}Y"
+    rf"""arxiv:.{{8,40}}?\d{_MONTH}Y | versionposted{_DATE}Y
+    | ^\W?(?:dated|thisversion|thisdraft|preprint.*?)?{_DATE}(?<=[a-z,.\d])Y\W?$"""
 )
 # What introduces a paper's own citation.
 _OWN_CITATION = re.compile(

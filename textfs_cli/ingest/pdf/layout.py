@@ -1,5 +1,6 @@
 """A paper from the runs of characters on its pages."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from textfs_cli.core.document import Document
@@ -36,6 +37,7 @@ DATED_PAGES = 4  # Pages whose running heads are searched for the year.
 # How far apart the lines of a title may stand, in ems. A cover's stand on the rules of a form.
 TITLE_LEADING = 2.6
 COVER_LEADING = 3.3
+WHITE_BAND = 3.5  # ems between two baselines
 
 
 class Printed(NamedTuple):
@@ -79,6 +81,7 @@ def read_printed(pages: list[list[Run]], heights: list[float], sideways: str = "
     bare = list(map(drop_side_marks, drop_running_heads(pages, heights, body_size)))
     whole = [[lines for column in read_columns(runs) if (lines := drop_contents(column))] for runs in bare]
     first = next((number for number, page in enumerate(whole) if page), 0)
+    whole[first] = _abstract_first(bare[first], whole[first])
     kept = [
         drop_footnotes(page, height, body_size, first_page=number == first)
         for number, (page, height) in enumerate(zip(whole, heights, strict=True))
@@ -111,6 +114,21 @@ def read_printed(pages: list[list[Run]], heights: list[float], sideways: str = "
     return Printed(title, Marked(passages, is_guess), year, doi, bool(covers))
 
 
+def _abstract_first(runs: list[Run], columns: Columns) -> Columns:
+    """Where an abstract has columns of its own, above a white band, read them before those of the text."""
+    lines = sorted((line for column in columns for line in column), key=lambda line: line.y)
+    start = next((number for number, line in enumerate(lines) if FRONT_LABEL.match(line.text)), len(lines))
+    for above, below in pairwise(lines[start + 3 :]):
+        if below.y - above.y > WHITE_BAND * below.size:
+            is_crossed = sum(column[0].y <= above.y < column[-1].y for column in columns) > 1
+            if not is_crossed or below.size < 0.97 * lines[start + 2].size:  # footnotes end their columns
+                break
+            cut = (above.y + below.y) / 2
+            upper, lower = [run for run in runs if run.y < cut], [run for run in runs if run.y >= cut]
+            return read_columns(upper) + read_columns(lower)
+    return columns
+
+
 def _thesis_covers(pages: list[list[Run]], columns: list[Columns]) -> list[list[Line]]:
     """The lines of each page before a thesis's abstract, read across as forms are. A paper has none."""
     covers = []
@@ -137,7 +155,10 @@ def _take_cover_title(
         title, _ = _find_title(lines, body_size, chinese, is_thesis=True)
         if title and (is_chinese_paper(title) or not chinese or number == len(covers) - 1):
             return title, [[]] * (number + 1) + pages[number + 1 :]
-    return "", pages
+    # The cover is a picture, or has its title in small type. It may stand again above the abstract.
+    number = min(len(covers), len(pages) - 1)
+    title, lines = _find_title([line for column in pages[number] for line in column], body_size, chinese)
+    return title, [*pages[:number], _without(pages[number], lines), *pages[number + 1 :]]
 
 
 def _find_title(

@@ -108,7 +108,7 @@ def _says_head(edge: _EdgeRow) -> bool:
 
 
 def margin_rows(runs: list[Run], height: float, *, is_first: bool) -> list[str]:
-    """The text of the rows that may name the issue. A first page has a masthead, and the others a running head."""
+    """The rows that may name the issue: a footer, and the masthead or the running head."""
     reach, most = (0.2, 5) if is_first else (MARGIN, 1)
     top = group_rows([run for run in runs if run.y < reach * height])[:most]
     bottom = group_rows([run for run in runs if run.y > (1 - MARGIN) * height])[-3:]
