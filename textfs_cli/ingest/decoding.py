@@ -2,10 +2,17 @@
 
 import codecs
 
-import chardetng_py
+import chardet
 import webencodings
 
 from textfs_cli.core.errors import OptionError
+from textfs_cli.ingest.readability import check_readable
+
+# Given Big5 or Windows-1252 as well, the detector takes them for English papers in GBK and for damaged GBK
+# files, which are commoner. Files in other encodings fail the check, whose message names theirs.
+_DETECTED = ("ascii", "utf-8", "gb18030")
+# A page can declare its encoding, which settles that doubt, and Windows-1252 is the web's default.
+_DETECTED_IN_PAGES = (*_DETECTED, "big5", "cp1252")
 
 
 def _named(name: str) -> webencodings.Encoding:
@@ -18,12 +25,20 @@ def _named(name: str) -> webencodings.Encoding:
     return webencodings.Encoding(name, codecs.lookup("gb18030") if codec.name == "gbk" else codec)
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """Decode a document, word list or table. A byte order mark wins over `encoding`, as in a browser."""
-    name = encoding or chardetng_py.detect(data, allow_utf8=True, tld=b"cn")
+def decode(data: bytes, encoding: str | None = None, *, is_page: bool = False) -> str:
+    """The text of a document, word list or table. Garbage is refused."""
+    text = decode_unchecked(data, encoding, is_page=is_page)
+    check_readable(text, data)
+    return text
+
+
+def decode_unchecked(data: bytes, encoding: str | None = None, *, is_page: bool = False) -> str:
+    """For a look at a file's first bytes. A byte order mark wins over `encoding`, as in a browser."""
+    name = encoding or _detect(data, _DETECTED_IN_PAGES if is_page else _DETECTED)
     text: str = webencodings.decode(data, _named(name))[0]
     return text
 
 
-# For a look at a file's first bytes, which must not be refused as garbage.
-decode_unchecked = decode
+def _detect(data: bytes, among: tuple[str, ...]) -> str:
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among, no_match_encoding=None)
+    return found["encoding"] or "gb18030"

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.decoding import decode_unchecked
+from textfs_cli.ingest.readability import likelier_encoding
 from textfs_cli.store.provenance import SIDECAR_SUFFIX
 
 _CLUTTER_STARTS = (".", "~$", "~wrl")
@@ -44,10 +45,15 @@ def walk(folder: Path) -> list[Source]:
 
 def _readable(name: str) -> str:
     """One name everywhere: macOS decomposes accents, and a Windows zip unpacks to GBK bytes on Linux."""
+    if name.isascii():
+        return name
+    data = os.fsencode(name)
     try:
         name.encode()
     except UnicodeEncodeError:
-        name = decode(os.fsencode(name), "gbk")
+        name = decode_unchecked(data, "gbk")
+    if encoding := likelier_encoding(name, data):  # no option can name the encoding of names
+        name = decode_unchecked(data, encoding)
     return unicodedata.normalize("NFC", name)
 
 

@@ -15,9 +15,6 @@ from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.ingest.signatures import refuse_other_kinds
 from textfs_cli.text.normalise import normalise, unwrap
 
-_SAMPLE = 1000  # characters
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
-_MOST_UNPRINTABLE = 0.08  # random bytes have more; text with a few damaged ones has far less
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
 
 
@@ -53,14 +50,13 @@ def _parse(text: str, stated: dict[str, str], heading: str, options: ReadOptions
 
 def _read(data: bytes, options: ReadOptions) -> str:
     """The normalised text of a file that holds some."""
-    text = decode(data, options.encoding)
-    sample = text[:_SAMPLE].rstrip("\x00")  # old editors pad files with zeros
-    unprintable = len(_UNPRINTABLE.findall(sample))
-    if sample.startswith(("%PDF-", "{\\rtf")) or unprintable > max(2, _MOST_UNPRINTABLE * len(sample)):
+    if data.startswith((b"%PDF-", b"{\\rtf")):  # these would pass for text
         refuse_other_kinds(data, "")
-        raise InputError(
-            "not text in a known encoding; save it as UTF-8, or name its encoding with --encoding"
-        )
+    try:
+        text = decode(data, options.encoding)
+    except InputError:
+        refuse_other_kinds(data, "html")
+        raise
     text = normalise(_without_unmapped(text) if "(cid:" in text else text)
     if not text or text.isspace():
         raise InputError("the file is empty; download or save it again")

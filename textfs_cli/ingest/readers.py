@@ -7,6 +7,7 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.folders import Source
 from textfs_cli.ingest.limits import MAX_FILE_BYTES, MIB
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.readability import check_readable
 from textfs_cli.ingest.tables.exports import is_export
 from textfs_cli.ingest.tables.records import EXPORT_SUFFIXES, GRID_SUFFIXES, JSON_SUFFIXES
 
@@ -72,4 +73,6 @@ def read_document(data: bytes, suffix: str, options: ReadOptions) -> Document:
         )
     module, function = _READERS[reader_suffix(suffix)].rsplit(".", 1)
     document: Document = getattr(import_module(f"textfs_cli.ingest.{module}"), function)(data, options)
+    if suffix in RISKY_SUFFIXES:  # the text of the others is their whole file, which decoding has checked
+        check_readable("\n".join(document.texts()))
     return document

@@ -11,9 +11,10 @@ import numpy as np
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import log
-from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.decoding import decode, decode_unchecked
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.own_outputs import is_own_output
+from textfs_cli.ingest.tables.grid import naming
 from textfs_cli.ingest.tables.short_words import read_short_words
 from textfs_cli.itemsets.baskets import Baskets
 
@@ -28,13 +29,12 @@ def holds_baskets(path: Path, options: ReadOptions) -> bool:
     if path.suffix.lower() in _FIMI_SUFFIXES:
         return True
     if path.suffix.lower() in _TABLE_SUFFIXES:
-        from textfs_cli.ingest.tables.grid import naming
         from textfs_cli.ingest.tables.records import is_corpus_table
 
         with naming(path):
             return not (options.columns or is_corpus_table(path.read_bytes(), path.suffix, options))
     with path.open("rb") as file:
-        return bool(re.fullmatch(r"\s*[0-9][0-9,\s]*", decode(file.read(2**16), options.encoding)))
+        return bool(re.fullmatch(r"\s*[0-9][0-9,\s]*", decode_unchecked(file.read(2**16), options.encoding)))
 
 
 def read_baskets(path: Path, encoding: str | None = None) -> Baskets:
@@ -59,7 +59,8 @@ def _from_table(path: Path, data: bytes, encoding: str | None) -> Baskets:
 
 
 def _from_text(path: Path, data: bytes, encoding: str | None) -> Baskets:
-    text = decode(data, encoding)
+    with naming(path):
+        text = decode(data, encoding)
     if "\0" in text:
         raise InputError(f"{path} is not readable as text; save it as UTF-8, or name its --encoding")
     if _is_delimited(text):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
-from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.decoding import decode, decode_unchecked
 from textfs_cli.ingest.folders import source
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.readers import read_bytes
@@ -47,7 +47,9 @@ def holds_decision_table(path: Path, options: ReadOptions) -> bool:
     with naming(path):
         if suffix in GRID_SUFFIXES:
             return not (options.columns or is_corpus_table(read_bytes(source(path)), suffix, options))
-        return suffix == ".txt" and is_arff(decode(read_bytes(source(path))[: 2**16], options.encoding))
+        return suffix == ".txt" and is_arff(
+            decode_unchecked(read_bytes(source(path))[: 2**16], options.encoding)
+        )
 
 
 def read_decision_table(path: Path, encoding: str | None = None) -> DecisionTable:

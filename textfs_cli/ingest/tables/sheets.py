@@ -41,8 +41,6 @@ def read_sheets(
     if is_workbook(data):
         return map(_tidy, _workbook_sheets(data))
     text = decode(data, encoding)
-    if text.count("\0", 0, 100) > 2:
-        raise InputError("not readable as text; save it as CSV UTF-8 or xlsx, or name its --encoding")
     if suffix.lower() in (".xls", ".xlsx", ".htm", ".html") and re.match(r"\s*<", text):
         return map(_tidy, _html_sheets(text))
     if declared := _SEPARATOR_LINE.match(text):

@@ -69,11 +69,11 @@ def read_synonyms(path: Path, encoding: str | None = None) -> list[list[str]]:
 def _read_rows(path: Path, encoding: str | None) -> tuple[bool, list[Row]]:
     """Whether the first row is a header, and the rows. A line of plain text is one cell."""
     data = path.read_bytes()
-    if is_workbook(data) or path.suffix.lower() in (".csv", ".tsv", ".xls"):
-        with naming(path):
+    with naming(path):
+        if is_workbook(data) or path.suffix.lower() in (".csv", ".tsv", ".xls"):
             rows = read_grid(data, path.suffix, encoding)
-        return bool(rows) and any(map(_HEADER.fullmatch, rows[0])), rows
-    lines = map(str.strip, decode(data, encoding).replace("\ufeff", "").splitlines())
+            return bool(rows) and any(map(_HEADER.fullmatch, rows[0])), rows
+        lines = map(str.strip, decode(data, encoding).replace("\ufeff", "").splitlines())
     return False, [[line] for line in lines if line and not _COMMENT.match(line)]
 
 

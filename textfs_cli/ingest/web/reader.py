@@ -24,7 +24,7 @@ SITE_SUFFIX = re.compile(r"\s*[_|].*|\s+[-–—]\s.*|(?<=[^\x00-\x7f])[-—]+[^
 
 def read_html(data: bytes, options: ReadOptions) -> Document:
     refuse_other_kinds(data, "html")
-    tree = LexborHTMLParser(_markup(decode(data, options.encoding)))
+    tree = LexborHTMLParser(_markup(decode(data, options.encoding, is_page=True)))
 
     def tidy(text: str) -> str:
         return unwrap(normalise(text).replace("\n", " "), options.keep_spaces)
