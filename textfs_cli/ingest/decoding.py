@@ -25,15 +25,15 @@ def _named(name: str) -> webencodings.Encoding:
     return webencodings.Encoding(name, codecs.lookup("gb18030") if codec.name == "gbk" else codec)
 
 
-def decode(data: bytes, encoding: str | None = None, *, is_page: bool = False) -> str:
+def decode(data: bytes, encoding: str | None = None) -> str:
     """The text of a document, word list or table. Garbage is refused."""
-    text = decode_unchecked(data, encoding, is_page=is_page)
+    text = decode_unchecked(data, encoding)
     check_readable(text, data)
     return text
 
 
 def decode_unchecked(data: bytes, encoding: str | None = None, *, is_page: bool = False) -> str:
-    """For a look at a file's first bytes. A byte order mark wins over `encoding`, as in a browser."""
+    """For a look at a file's first bytes, or a caller that checks. A byte order mark wins over `encoding`."""
     name = encoding or _detect(data, _DETECTED_IN_PAGES if is_page else _DETECTED)
     text: str = webencodings.decode(data, _named(name))[0]
     return text

@@ -16,6 +16,8 @@ _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+) *\n(?=[\w-]+ *[:：=]|#)(.{0,20000}?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.DOTALL
 )
 _ENTRY = re.compile(r"([\w-]+) *[:：=] *(.*)")
+# In a list of people with their details: `- name: Ann Lee`, or `{ name = "Ann Lee", orcid = "…" }`.
+_NAME = re.compile(r"(?:^- |\A|\{ ?)name ?[:=] *(\"[^\"\n]*\"|[^\n,{}]+)", re.MULTILINE)
 _FENCE = re.compile(r" {0,3}(`{3,}+|~{3,}+|\$\$(?=\s*$))[^`]*$")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?: +|(?=[^\x00-\x7f]))(.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,}) *$")
@@ -55,7 +57,9 @@ def split_front_matter(source: str) -> tuple[dict[str, str], str]:
 
 def _read_value(lines: list[str]) -> str:
     text = "\n".join(lines[1:] if lines[0] in ("", "|", "|-", ">", ">-") else lines).strip()
-    if text.startswith("- "):
+    if names := _NAME.findall(text):
+        items = names
+    elif text.startswith("- "):
         items = text[2:].split("\n- ")
     elif text.startswith("[") and text.endswith("]"):
         items = re.findall(r"\"[^\"]*\"|'[^']*'|[^,，\s][^,，]*", text[1:-1])

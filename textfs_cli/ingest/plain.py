@@ -5,6 +5,7 @@ import re
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.dois import find_doi
 from textfs_cli.ingest.limits import MAX_LOST_SHARE
 from textfs_cli.ingest.markdown import split_front_matter, strip_markup
 from textfs_cli.ingest.options import ReadOptions
@@ -13,6 +14,7 @@ from textfs_cli.ingest.paper.mail import split_header
 from textfs_cli.ingest.paper.mastheads import find_year
 from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.ingest.signatures import refuse_other_kinds
+from textfs_cli.ingest.tables.cells import parse_authors
 from textfs_cli.text.normalise import normalise, unwrap
 
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
@@ -45,6 +47,11 @@ def _parse(text: str, stated: dict[str, str], heading: str, options: ReadOptions
     document.abstract = unwrap(value("abstract", "摘要"), options.keep_spaces) or document.abstract
     document.abstract = document.abstract or unwrap(value("summary", "description"), options.keep_spaces)
     document.year = find_year(value("year", "date")) or document.year
+    document.authors = parse_authors(value("authors", "author", "作者")) or document.authors
+    document.source = (
+        value("journal", "container-title", "venue", "期刊", "source", "来源") or document.source
+    )
+    document.doi = find_doi(value("doi")) or document.doi
     return document
 
 

@@ -28,7 +28,7 @@ _HAN = "\u3400-\u9fff"
 _BORROWED = "Ѐ-џ─-▕ぁ-ㄩ"
 _ACCENTED = "À-ÖØ-öø-ɏ"
 _WINDOWS_1252 = "\x80-ÿŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™"
-# Phonetic signs, Greek, Cyrillic, and Armenian with Hebrew. With accented letters, they take two bytes in UTF-8.
+# Those that take two bytes in UTF-8: accented and phonetic letters, Greek, Cyrillic, Armenian with Hebrew.
 _ALPHABETS = (_ACCENTED, "ɐ-˿", "Ͱ-Ͽ", "Ѐ-ԯ", "԰-׿")
 _MISREADINGS = (
     # Control codes, private codes, half-width kana, and the mark of a byte that could not be read.
@@ -39,7 +39,7 @@ _MISREADINGS = (
     "[¡-³¶-¿][@-~][¡-±´-¿]",  # ³W½d is 規範 in Big5.
     "¡[¢£ª®-±]",  # ¡¯ is ’ in GBK.
     f"[â€][™œ“”][{_WINDOWS_1252}]?",  # What is left of â€™ when a byte is missing.
-    # い媚 is 中藥 in Big5, read as GBK: one Cyrillic letter, kana or piece of a box against a Chinese character.
+    # い媚 is 中藥 in Big5, read as GBK: a lone Cyrillic letter, kana or box line in Chinese.
     f"(?<![{_BORROWED}])[{_BORROWED}](?=[{_HAN}])|(?<=[{_HAN}])[{_BORROWED}](?![{_BORROWED}])",
     # The rest are GBK read as UTF-8. Ŀ¼ is 目录: a short word with no plain letter.
     f"(?<![A-Za-z¡-߿])(?=[¡-߿]?[{_ACCENTED}ɐ-˿Ґ-ԯ])[¡-ª¬-º¼-߿]{{2,3}}(?![A-Za-z¡-߿])",
@@ -80,7 +80,7 @@ def likelier_encoding(text: str, data: bytes) -> str:
     if not special or len(_uncommon().findall(sample)) < _SUSPECT_SHARE * special:
         return ""
     garbage = _count_garbage(sample)
-    if garbage < _SUSPECT_SHARE * special or data.startswith(_BYTE_ORDER_MARKS):
+    if garbage < max(1, _SUSPECT_SHARE * special) or data.startswith(_BYTE_ORDER_MARKS):
         return ""
     # UTF-8's characters of three bytes hardly ever come out of another encoding by chance.
     if max(sample) >= "\u0800" and text.encode(errors="replace") == data:

@@ -5,7 +5,7 @@ from importlib import import_module
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.folders import Source
-from textfs_cli.ingest.limits import MAX_FILE_BYTES, MIB
+from textfs_cli.ingest.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, MAX_TEXT_BYTES, MIB
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.readability import check_readable
 from textfs_cli.ingest.tables.exports import is_export
@@ -20,6 +20,7 @@ _READERS = {
     ".docx": "word.reader.read_docx",
 }
 TABLE_SUFFIXES = JSON_SUFFIXES + GRID_SUFFIXES + EXPORT_SUFFIXES
+_BINARY_SUFFIXES = (".pdf", ".docx", ".xlsx", ".xlsm", ".xls")
 
 # Formats whose parsers a damaged file can crash or hang, so that they run in a process of their own.
 RISKY_SUFFIXES = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".shtml")
@@ -49,17 +50,19 @@ def may_be_document(suffix: str) -> bool:
 
 
 def read_bytes(source: Source) -> bytes:
-    if source.suffix in _REMEDIES:
-        raise InputError(_REMEDIES[source.suffix])
-    if source.size > MAX_FILE_BYTES:
-        raise InputError(
-            f"{source.size // MIB:,} MiB is past the limit of {MAX_FILE_BYTES // MIB} MiB; split it"
-        )
+    if problem := source.problem or _REMEDIES.get(source.suffix):
+        raise InputError(problem)
+    _check_size(source.size, MAX_FILE_BYTES if source.suffix in _BINARY_SUFFIXES else MAX_TEXT_BYTES)
     try:
         with open(source.path, "rb", buffering=0) as file:  # noqa: PTH123
             return file.readall()
     except OSError as error:
         raise InputError(f"{error.strerror}; check that the file exists and may be read") from error
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{size // MIB:,} MiB is past the limit of {limit // MIB} MiB; split it")
 
 
 def holds_records(data: bytes, suffix: str, options: ReadOptions) -> bool:
@@ -71,6 +74,8 @@ def read_document(data: bytes, suffix: str, options: ReadOptions) -> Document:
         raise InputError(
             f"{suffix} files are not read; use txt, md, pdf, docx, html, jsonl, csv, tsv or xlsx"
         )
+    if suffix not in _BINARY_SUFFIXES:
+        _check_size(len(data), MAX_DOCUMENT_BYTES)
     module, function = _READERS[reader_suffix(suffix)].rsplit(".", 1)
     document: Document = getattr(import_module(f"textfs_cli.ingest.{module}"), function)(data, options)
     if suffix in RISKY_SUFFIXES:  # the text of the others is their whole file, which decoding has checked

@@ -1,13 +1,12 @@
 """The baskets of a table, which may list each one's items, tick a column for each, or give an item a row."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import chain
-from pathlib import Path
 
 from textfs_cli.core.messages import log
-from textfs_cli.ingest.tables.grid import naming, read_grid
+from textfs_cli.ingest.tables.grid import read_grid
+from textfs_cli.ingest.tables.order_lines import names_order_columns, read_order_lines
 from textfs_cli.ingest.tables.sheets import Row
 
 _HEADER_WITHIN_ROWS = 5
@@ -19,27 +18,35 @@ _NUMBER_COLUMN = re.compile(
 )
 
 
-def read_table_baskets(path: Path, data: bytes, encoding: str | None) -> list[Row]:
-    with naming(path):
-        header, rows = _split_header(read_grid(data, path.suffix, encoding))
-    if header and _NUMBER_COLUMN.fullmatch(header[0]):
-        header, rows = header[1:], _without_numbers(rows)
-    if len(header) > 1 and _are_ticks(rows):
-        ticked = (zip(header, map(str.lower, row), strict=False) for row in rows)
-        return [[name for name, cell in cells if name and cell in _PRESENT] for cells in ticked]
+def read_table_baskets(data: bytes, suffix: str, encoding: str | None) -> tuple[list[Row], bool]:
+    """The baskets, and whether the table has a header."""
+    header, rows = _split_header(read_grid(data, suffix, encoding))
+    if header:
+        log.info("Took %s as the header", ",".join(header[:3] + ["…"] * (len(header) > 3)))
+        rows = _under_header(header, rows)
     rows = [list(filter(None, row)) if "" in row else row for row in rows]
-    if all(len(row) <= 1 for row in rows):
-        rows = _split_cells(rows)
-    if not header and len(rows) > 1 and set(rows[0]).isdisjoint(chain.from_iterable(rows[1:])):
-        log.warning("The first row of %s shares no item with the rest; if it is a heading, delete it", path)
-    return rows
+    return _split_cells(rows) if all(len(row) <= 1 for row in rows) else rows, bool(header)
+
+
+def starts_with_header(head: bytes, suffix: str) -> bool:
+    """If the first lines of a table have no header, then nor has the whole."""
+    return bool(_split_header(read_grid(head, suffix, "utf-8"))[0])
+
+
+def _under_header(header: Row, rows: list[Row]) -> list[Row]:
+    first = int(bool(_NUMBER_COLUMN.fullmatch(header[0])))
+    if len(header) - first > 1 and _are_ticks(row[first:] for row in rows):
+        ticked = (zip(header[first:], map(str.lower, row[first:]), strict=False) for row in rows)
+        return [[name for name, cell in cells if name and cell in _PRESENT] for cells in ticked]
+    is_numbered = len(header) > 2 and all(name[-1:].isdigit() for name in header[first:])  # item1, item2
+    orders = None if is_numbered else read_order_lines(header, rows)
+    return [row[first:] for row in rows] if orders is None else orders
 
 
 def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
     """Most tables of baskets have no header. Titles above one go with it."""
     for at, row in enumerate(rows[:_HEADER_WITHIN_ROWS]):
         if _is_header(row, rows[at + 1 :]):
-            log.info("Took %s as the header", ",".join(row[:3] + ["…"] * (len(row) > 3)))
             return row, rows[at + 1 :]
         if any(row[1:]):
             break
@@ -47,12 +54,14 @@ def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
 
 
 def _is_header(row: Row, below: list[Row]) -> bool:
-    """A header names a column of basket numbers, stands over ticks, or numbers its columns."""
+    """A header names the columns of orders, stands over ticks, or numbers its columns."""
     names, first = list(filter(None, row)), int(not row[0])
     if len(names) < 2 or not below:
         return False
     if row[0] and _NUMBER_COLUMN.fullmatch(row[0]):
-        return not any(row[0] in other for other in below)
+        return not any(row[0] in other and other != row for other in below)
+    if names_order_columns(row) and len(below[0]) == len(row):
+        return not any(other != row and not set(names).isdisjoint(other) for other in below)
     if not _are_ticks([row]) and all(
         len(other) == len(row) and _are_ticks([other[first:]]) for other in below
     ):
@@ -65,18 +74,8 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     return not any(len(other) > len(row) or any(map(is_alike, other[first:])) for other in below)
 
 
-def _are_ticks(rows: Sequence[Row]) -> bool:
+def _are_ticks(rows: Iterable[Row]) -> bool:
     return all(cell.lower() in _TICKS for row in rows for cell in row)
-
-
-def _without_numbers(rows: list[Row]) -> list[Row]:
-    """Drop the column that numbers the baskets. With one other column, rows of one number are one basket."""
-    if any(any(row[2:]) or not row[0] for row in rows):
-        return [row[1:] for row in rows]
-    baskets: dict[str, Row] = defaultdict(list)
-    for row in rows:
-        baskets[row[0]] += row[1:]
-    return list(baskets.values())
 
 
 def _split_cells(rows: list[Row]) -> list[Row]:

@@ -1,6 +1,8 @@
 """Baskets from a FIMI file, with a line each and spaces between items, or from a table."""
 
+import codecs
 import re
+import string
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,17 +11,21 @@ from pathlib import Path
 
 import numpy as np
 
-from textfs_cli.core.errors import InputError
+from textfs_cli.core.errors import InputError, naming
 from textfs_cli.core.messages import log
 from textfs_cli.ingest.decoding import decode, decode_unchecked
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.own_outputs import is_own_output
-from textfs_cli.ingest.tables.grid import naming
+from textfs_cli.ingest.tables.basket_tables import read_table_baskets, starts_with_header
 from textfs_cli.ingest.tables.short_words import read_short_words
 from textfs_cli.itemsets.baskets import Baskets
+from textfs_cli.store.own_outputs import is_own_output
 
 _FIMI_SUFFIXES = (".dat", ".data", ".basket", ".baskets")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
+_IN_CODES = (string.ascii_letters + string.digits + "_.-\r\n").encode()
+_SEPARATORS = b",;\t"
+_SEPARATORS_TO_SPACES = bytes.maketrans(_SEPARATORS, b"   ")
+_HEAD_BYTES = 2**14
 
 
 def holds_baskets(path: Path, options: ReadOptions) -> bool:
@@ -31,8 +37,10 @@ def holds_baskets(path: Path, options: ReadOptions) -> bool:
     if path.suffix.lower() in _TABLE_SUFFIXES:
         from textfs_cli.ingest.tables.records import is_corpus_table
 
+        data = path.read_bytes()
         with naming(path):
-            return not (options.columns or is_corpus_table(path.read_bytes(), path.suffix, options))
+            table = _head(data) if _is_bare(data) else data
+            return not (options.columns or is_corpus_table(table, path.suffix, options))
     with path.open("rb") as file:
         return bool(re.fullmatch(r"\s*[0-9][0-9,\s]*", decode_unchecked(file.read(2**16), options.encoding)))
 
@@ -42,10 +50,11 @@ def read_baskets(path: Path, encoding: str | None = None) -> Baskets:
     data = path.read_bytes()
     if is_own_output(data):
         raise InputError(f"{path} is an output of textfs; give the baskets or the corpus that it came from")
-    if path.suffix.lower() in _TABLE_SUFFIXES:
-        baskets = _from_table(path, data, encoding)
-    else:
-        baskets = read_short_words(data) or _from_text(path, data, encoding)
+    with naming(path):
+        if path.suffix.lower() in _TABLE_SUFFIXES:
+            baskets = _from_table(path, data, encoding)
+        else:
+            baskets = read_short_words(data) or _from_text(path, data, encoding)
     if not len(baskets.items):
         raise InputError(f"{path} holds no baskets; write one a line, with spaces or commas between items")
     _warn_of_look_alikes(baskets.names)
@@ -53,16 +62,36 @@ def read_baskets(path: Path, encoding: str | None = None) -> Baskets:
 
 
 def _from_table(path: Path, data: bytes, encoding: str | None) -> Baskets:
-    from textfs_cli.ingest.tables.basket_tables import read_table_baskets
+    baskets, has_header = None, False
+    if _is_bare(data) and not starts_with_header(_head(data), path.suffix):
+        baskets = read_short_words(data.removeprefix(codecs.BOM_UTF8).translate(_SEPARATORS_TO_SPACES))
+    if baskets is None:
+        rows, has_header = read_table_baskets(data, path.suffix, encoding)
+        baskets = _numbered(rows)
+    if not has_header and len(baskets.sizes) > 1:
+        first, rest = np.split(baskets.items, baskets.sizes[:1])
+        if not any(item in rest for item in first):
+            log.warning(
+                "The first row of %s shares no item with the rest; if it is a heading, delete it", path
+            )
+    return baskets
 
-    return _numbered(read_table_baskets(path, data, encoding))
+
+def _is_bare(data: bytes) -> bool:
+    """Whether a table is only ASCII codes with one kind of separator, as generated baskets are."""
+    rest = data.removeprefix(codecs.BOM_UTF8).translate(None, _IN_CODES)
+    return rest[:1] in _SEPARATORS and rest.count(rest[:1]) >= len(rest)
+
+
+def _head(data: bytes) -> bytes:
+    """The whole lines among the first bytes."""
+    return data[: max(data.rfind(b"\n", 0, _HEAD_BYTES), 0) or len(data)]
 
 
 def _from_text(path: Path, data: bytes, encoding: str | None) -> Baskets:
-    with naming(path):
-        text = decode(data, encoding)
+    text = decode(data, encoding)
     if "\0" in text:
-        raise InputError(f"{path} is not readable as text; save it as UTF-8, or name its --encoding")
+        raise InputError("not readable as text; save it as UTF-8, or name its --encoding")
     if _is_delimited(text):
         return _from_table(path, data, encoding)
     # Joined files leave their byte order marks, and DOS ends a file with Ctrl-Z.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from textfs_cli.core.errors import InputError
+from textfs_cli.core.errors import InputError, naming
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.decoding import decode, decode_unchecked
 from textfs_cli.ingest.folders import source

@@ -1,12 +1,11 @@
 """Tables as people save them: as plain rows, or as rows under the header that names their columns."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from textfs_cli.core.errors import InputError
+from textfs_cli.core.errors import InputError, naming
 from textfs_cli.core.messages import log
 from textfs_cli.ingest.tables.sheets import Row, read_sheets
 
@@ -29,15 +28,6 @@ class MissingHeaderError(InputError):
     def __init__(self, found: str) -> None:
         super().__init__(found)
         self.found = found
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Put the file's name before the message of a reader that saw only bytes."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def read_grid(data: bytes, suffix: str, encoding: str | None = None) -> list[Row]:

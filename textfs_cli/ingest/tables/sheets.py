@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.limits import check_archive
+from textfs_cli.ingest.tables.stray_cells import without_gaps
 from textfs_cli.store.csv_files import unguard
 
 if TYPE_CHECKING:
@@ -53,8 +56,11 @@ def read_sheets(
 def _tidy(rows: Iterable[Row]) -> Iterator[Row]:
     for row in rows:
         cells = list(map(str.strip, row))
-        if any(cells):
+        joined = "".join(cells)
+        if "'" in joined or "=" in joined or "\ufeff" in joined:
             yield [_plain(cell) if cell.startswith(("'", "=", "\ufeff")) else cell for cell in cells]
+        elif joined:
+            yield cells
 
 
 def _plain(cell: str) -> str:
@@ -113,14 +119,15 @@ def _delimited_rows(text: str, separator: str) -> Iterator[Row]:
 def _workbook_sheets(data: bytes) -> Iterator[Iterable[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    if data.startswith(_ZIP):
-        check_archive(data)
     try:
+        if data.startswith(_ZIP):
+            check_archive(data)
+            data = without_gaps(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
                 yield _sheet_rows(book.get_sheet_by_name(sheet.name, load_merged_cells=True))
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(
             "the workbook is damaged, has a password or spans too many cells; copy its table to a new one"
         ) from error
@@ -134,7 +141,7 @@ def _sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
         if 0 <= first - top < len(rows) and 0 <= column - left < sheet.width:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
-    return (list(map(_as_shown, row)) for row in rows)
+    return (list(map(_as_shown, row)) for row in rows if row.count("") < len(row))
 
 
 def _as_shown(value: object) -> str:

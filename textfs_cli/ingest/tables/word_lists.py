@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from textfs_cli.core.errors import naming
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.decoding import decode
-from textfs_cli.ingest.tables.grid import naming, read_grid
+from textfs_cli.ingest.readability import check_readable
+from textfs_cli.ingest.tables.grid import read_grid
 from textfs_cli.ingest.tables.sheets import Row, is_workbook
 from textfs_cli.text.lines import HAN
 
@@ -72,6 +74,7 @@ def _read_rows(path: Path, encoding: str | None) -> tuple[bool, list[Row]]:
     with naming(path):
         if is_workbook(data) or path.suffix.lower() in (".csv", ".tsv", ".xls"):
             rows = read_grid(data, path.suffix, encoding)
+            check_readable("\n".join(map("\t".join, rows)))  # a workbook is not decoded
             return bool(rows) and any(map(_HEADER.fullmatch, rows[0])), rows
         lines = map(str.strip, decode(data, encoding).replace("\ufeff", "").splitlines())
     return False, [[line] for line in lines if line and not _COMMENT.match(line)]

@@ -6,30 +6,43 @@ from selectolax.lexbor import LexborHTMLParser
 
 from textfs_cli.core.document import TAGS, Document
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest.decoding import decode
+from textfs_cli.core.messages import counted
+from textfs_cli.ingest.decoding import decode_unchecked
+from textfs_cli.ingest.dois import find_doi
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.paper.keyword_lists import split_keywords
 from textfs_cli.ingest.paper.mastheads import find_year
 from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.ingest.paper.titles import NOT_A_TITLE, mark_heading
+from textfs_cli.ingest.readability import check_readable
 from textfs_cli.ingest.signatures import refuse_other_kinds
+from textfs_cli.ingest.tables.cells import parse_authors
 from textfs_cli.ingest.web.content import NOT_TEXT, Content, page_content
 from textfs_cli.text.normalise import normalise, unwrap
 
 HTTP_HEADERS = re.compile(r"(?:HTTP/\d.*\n|\w[\w -]*:.*\n){2,}(?=\s*[<\n]|\Z)")
 LONGEST_KEYWORD = 8  # A longer one that equals the title is only the headline again.
+# A page with so little beyond ASCII, such as a foreign name, is worth reading even if that is garbled.
+FEW_CHARACTERS, FEW_SHARE = 30, 0.01
+SOURCE_TAGS = (
+    *("citation_journal_title", "citation_conference_title", "citation_inbook_title"),
+    *("citation_dissertation_institution", "citation_technical_report_institution", "prism.publicationname"),
+)
+DOI_TAGS = ("citation_doi", "prism.doi", "dc.identifier.doi", "dc.identifier")
 PLACEHOLDER = re.compile("untitled|document$|无标题|新建网页", re.IGNORECASE)
 SITE_SUFFIX = re.compile(r"\s*[_|].*|\s+[-–—]\s.*|(?<=[^\x00-\x7f])[-—]+[^\x00-\x7f]{2,8}(?:[-—].*)?$")
 
 
 def read_html(data: bytes, options: ReadOptions) -> Document:
     refuse_other_kinds(data, "html")
-    tree = LexborHTMLParser(_markup(decode(data, options.encoding, is_page=True)))
+    source, note = _decoded(data, options.encoding)
+    tree = LexborHTMLParser(_markup(source))
 
     def tidy(text: str) -> str:
         return unwrap(normalise(text).replace("\n", " "), options.keep_spaces)
 
-    meta = {name: tidy(";".join(values)) for name, values in _meta_tags(tree).items()}
+    meta_tags = _meta_tags(tree)
+    meta = {name: tidy(";".join(values)) for name, values in meta_tags.items()}
     window_title = tidy(node.text()) if (node := tree.css_first("title")) else ""
     tree.strip_tags(NOT_TEXT)
     content = page_content(tree.body) if tree.body else Content("", [])
@@ -45,10 +58,37 @@ def read_html(data: bytes, options: ReadOptions) -> Document:
     text = "\n\n".join(mark_heading(line) if line in sections else line for line in lines)
     document = parse_paper(text, title=title, keep_spaces=options.keep_spaces)
     _fill_from_meta(document, meta, text)
+    _fill_citation(document, meta_tags)
+    document.note = note or document.note
     if not any(document.texts()):
         raise InputError("the page has no text; open it in a browser and save it as a complete web page")
     document.tagged = {tag: "\n".join(filter(None, texts)) for tag, texts in tagged.items() if any(texts)}
     return document
+
+
+def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The page's source, and a note if a few of its characters are garbage."""
+    source = decode_unchecked(data, encoding, is_page=True)
+    try:
+        check_readable(source, data)
+    except InputError as error:
+        beyond_ascii = len(source) - len(source.encode("ascii", "ignore"))
+        if not 0 < beyond_ascii <= min(FEW_CHARACTERS, FEW_SHARE * len(source)):
+            raise
+        return source, f"in {counted(beyond_ascii, 'character')}, {error}"
+    return source, ""
+
+
+def _fill_citation(document: Document, tags: dict[str, list[str]]) -> None:
+    """The general `author` tag is passed over, since it mostly names the site."""
+
+    def values(*names: str) -> list[str]:
+        return [" ".join(normalise(value).split()) for name in names for value in tags.get(name, [])]
+
+    authors = values("citation_author") or values("citation_authors") or values("dc.creator")
+    document.authors = parse_authors(";".join(authors)) or document.authors
+    document.source = next(iter(values(*SOURCE_TAGS)), document.source)
+    document.doi = find_doi(" ".join(values(*DOI_TAGS))) or document.doi
 
 
 def _first(meta: dict[str, str], *names: str) -> str:
