@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest.tables import short_words
+from textfs_cli.ingest.tables import baskets, short_words
 from textfs_cli.ingest.tables.baskets import read_baskets
 
 SHOPPING = [["milk", "bread"], ["milk"], ["bread", "egg", "milk"]]
 
 
-def listed(baskets):
-    rows = np.split(baskets.items, baskets.sizes.cumsum()[:-1])
-    return [[baskets.names[item] for item in row] for row in rows]
+def listed(found):
+    rows = np.split(found.items, found.sizes.cumsum()[:-1])
+    return [[found.names[item] for item in row] for row in rows]
 
 
 @pytest.fixture
@@ -36,11 +36,11 @@ def test_short_words_agree_with_splitting_the_text(monkeypatch):
         text = "".join(rng.choice([" ", " ", "\t", " \n", "\r\n\n ", "\r"]) + word for word in words * 2)[
             seed % 3 :
         ]
-        baskets = short_words.read_short_words(text.encode())
+        found = short_words.read_short_words(text.encode())
         if max(map(len, words)) > 8:
-            assert baskets is None
+            assert found is None
         else:
-            assert listed(baskets) == [line.split() for line in text.splitlines() if line.strip()]
+            assert listed(found) == [line.split() for line in text.splitlines() if line.strip()]
 
 
 @pytest.mark.parametrize(
@@ -82,6 +82,23 @@ def test_a_first_basket_is_no_header(read, rows):
 
 def test_an_accent_is_one_however_it_is_saved(read):
     assert read("a.csv", "caf\xe9,tea\ncafe\u0301,tea\n") == [["caf\xe9", "tea"]] * 2
+
+
+def test_tables_of_plain_codes_agree_with_the_table_reader(read, monkeypatch):
+    monkeypatch.setattr(baskets, "_HEAD_LINES", 6)
+    for seed in range(200):
+        rng = random.Random(seed)
+        cells = rng.choice([["0", "1"], ["", "7", "007", "I1", "I2", "a.b", "longer-code"], ["1", "2", "35"]])
+        rows = [rng.choice([["TID", "item"], ["item1", "item2"], ["a", "b"], ["1", "2"]])]
+        rows += [
+            ["1", *rng.choices(cells, k=rng.randint(seed % 2, 1 + seed % 3))]
+            for _ in range(rng.randint(1, 20))
+        ]
+        text = rng.choice(["\n", "\r\n", "\n\n"]).join(map(rng.choice(",;\t").join, rows))
+        with monkeypatch.context() as slow:
+            slow.setattr(baskets, "_is_bare", lambda data: False)
+            expected = read("a.csv", text)
+        assert read("a.csv", text) == expected
 
 
 def test_rare_separators_still_separate(read):

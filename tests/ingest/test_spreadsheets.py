@@ -2,6 +2,7 @@ import csv
 import io
 import random
 
+import openpyxl
 import pytest
 from workbooks import xlsx
 
@@ -39,6 +40,17 @@ def test_excel_values_read_as_they_are_shown():
 def test_a_cell_merged_downwards_is_in_each_row():
     book = xlsx([[], [None, "A", "x"], [None, None, "y"], [None, "B", "z"]], merged=["B2:B3", "E7:E9"])
     assert read_grid(book, ".xlsx") == [["A", "x"], ["A", "y"], ["B", "z"]]
+
+
+@pytest.mark.parametrize("stray", ["XFD5000", "XFD1048576"])
+def test_a_stray_cell_does_not_make_a_sheet_vast(stray):
+    book = openpyxl.Workbook()
+    for place, value in {"B2": "A", "C2": "x", "C3": "y", "B9": "B", "C9": 7, stray: "oops"}.items():
+        book.active[place] = value
+    book.active.merge_cells("B2:B3")
+    book.save(saved := io.BytesIO())
+    rows = [["A", "x", ""], ["A", "y", ""], ["B", "7", ""], ["", "", "oops"]]
+    assert read_grid(saved.getvalue(), ".xlsx") == rows
 
 
 def test_ragged_rows_stay_ragged():

@@ -76,7 +76,7 @@ def _is_clutter(name: str, siblings: set[str]) -> bool:
         return True
     if lower.endswith(("_files", ".files")):  # the scripts and pictures of a saved page
         return not siblings.isdisjoint((name[:-6] + ".html", name[:-6] + ".htm"))
-    return name.endswith(SIDECAR_SUFFIX) or name + SIDECAR_SUFFIX in siblings
+    return name.endswith(SIDECAR_SUFFIX)
 
 
 def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[Source]:

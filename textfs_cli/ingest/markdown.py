@@ -7,6 +7,7 @@ indented by four spaces for code. Every repeat is bounded or ends at its own ope
 import html
 import re
 from itertools import pairwise
+from textwrap import dedent
 
 from textfs_cli.ingest.paper.front_matter import has_prose
 from textfs_cli.ingest.paper.labels import cut_blocks
@@ -51,13 +52,14 @@ def split_front_matter(source: str) -> tuple[dict[str, str], str]:
         if entry := _ENTRY.match(line):
             lines = entries[entry[1].lower()] = [entry[2].strip()]
         elif not line.startswith("#"):
-            lines.append(line.strip())
+            lines.append(line.rstrip())
     return {key: _read_value(lines) for key, lines in entries.items()}, source[found.end() :]
 
 
 def _read_value(lines: list[str]) -> str:
-    text = "\n".join(lines[1:] if lines[0] in ("", "|", "|-", ">", ">-") else lines).strip()
-    if names := _NAME.findall(text):
+    block = dedent("\n".join(lines[1:] if lines[0] in ("", "|", "|-", ">", ">-") else lines))
+    text = "\n".join(map(str.strip, block.split("\n"))).strip()
+    if names := _NAME.findall(block):
         items = names
     elif text.startswith("- "):
         items = text[2:].split("\n- ")

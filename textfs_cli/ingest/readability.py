@@ -24,6 +24,8 @@ _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _PLAIN_ASCII = r"\t-\r\x1a -~"
 _PLAIN_BYTES = bytes([*range(9, 14), 0x1A, *range(32, 127)])
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+# Other encodings hardly ever give valid UTF-8 with a character of three bytes, or an accent inside a word.
+_NO_ACCIDENT = re.compile(r"[^\x00-\u07ff]|[a-z][^\x00-\x7f]|[^\x00-\x7f][a-z]")
 _HAN = "\u3400-\u9fff"
 _BORROWED = "Ѐ-џ─-▕ぁ-ㄩ"
 _ACCENTED = "À-ÖØ-öø-ɏ"
@@ -82,14 +84,17 @@ def likelier_encoding(text: str, data: bytes) -> str:
     garbage = _count_garbage(sample)
     if garbage < max(1, _SUSPECT_SHARE * special) or data.startswith(_BYTE_ORDER_MARKS):
         return ""
-    # UTF-8's characters of three bytes hardly ever come out of another encoding by chance.
-    if max(sample) >= "\u0800" and text.encode(errors="replace") == data:
+    if _NO_ACCIDENT.search(sample) and text.encode(errors="replace") == data:
         return ""
     better = {}
     for name, codec in (_SUGGESTIONS | (_WIDE_SUGGESTIONS if "\0" in sample else {})).items():
         other = _sample(data.decode(codec, "replace"))
         left = _count_garbage(other)
-        if name == "utf-8":  # Text in any other encoding is nearly all garbage in this one, so a tie will do.
+        if name == "windows-1252" and 2 * _count_special(other) > len(other.strip()):
+            is_better = False  # European languages are mostly plain letters.
+        elif (
+            name == "utf-8"
+        ):  # Text in any other encoding is nearly all garbage in this one, so a tie will do.
             is_better = other != sample and left <= garbage
         else:
             is_better = left < garbage and 2 * left / max(1, _count_special(other)) <= garbage / special

@@ -25,7 +25,7 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 _IN_CODES = (string.ascii_letters + string.digits + "_.-\r\n").encode()
 _SEPARATORS = b",;\t"
 _SEPARATORS_TO_SPACES = bytes.maketrans(_SEPARATORS, b"   ")
-_HEAD_BYTES = 2**14
+_HEAD_LINES = 200
 
 
 def holds_baskets(path: Path, options: ReadOptions) -> bool:
@@ -84,8 +84,7 @@ def _is_bare(data: bytes) -> bool:
 
 
 def _head(data: bytes) -> bytes:
-    """The whole lines among the first bytes."""
-    return data[: max(data.rfind(b"\n", 0, _HEAD_BYTES), 0) or len(data)]
+    return b"\n".join(data.split(b"\n", _HEAD_LINES)[:_HEAD_LINES])
 
 
 def _from_text(path: Path, data: bytes, encoding: str | None) -> Baskets:

@@ -18,7 +18,7 @@ from textfs_cli.ingest.folders import source
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.readers import read_bytes
 from textfs_cli.ingest.tables.arff import is_arff, read_arff
-from textfs_cli.ingest.tables.grid import filled_cells, naming, read_grid
+from textfs_cli.ingest.tables.grid import filled_cells, read_grid
 from textfs_cli.ingest.tables.records import GRID_SUFFIXES, is_corpus_table
 from textfs_cli.ingest.tables.sheets import Row, is_workbook
 

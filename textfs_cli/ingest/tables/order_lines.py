@@ -26,7 +26,7 @@ _AMOUNT = ("quantity|qty|amount|(?:unit)?price|(?:购买|销售|商品)?(?:数�
 
 
 def names_order_columns(row: Row) -> bool:
-    """Whether two of the order, the item and the amount are named, or the item among three columns or more."""
+    """Whether two of the order, item and amount are named. Among three columns, an item or amount will do."""
     order, item, amount = (bool(_columns(row, names)) for names in (_ORDER, _ITEM, _AMOUNT))
     return order + item + amount > 1 or (len(row) > 2 and (bool(_columns(row, _ITEM[:1])) or amount))
 
