@@ -10,6 +10,9 @@ CID_FONT = (
 FONTS = {
     "Song": CID_FONT.format(encoding="UniGB-UCS2-H", ordering="GB1"),
     "Unmapped": CID_FONT.format(encoding="Identity-H", ordering="Identity"),
+    "Times": "<</Type/Font/Subtype/Type1/BaseFont/Times-Roman>>",
+    "Italic": "<</Type/Font/Subtype/Type1/BaseFont/Times-Italic>>",
+    "Vertical": CID_FONT.format(encoding="UniGB-UCS2-V", ordering="GB1"),
 }
 PICTURE = "q 595 0 0 842 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q"
 
@@ -25,15 +28,15 @@ class Text(NamedTuple):
     turn: str = "1 0 0 1"
 
     def __str__(self):
-        codes = self.text.encode("utf-16-be").hex()
+        codes = self.text.encode("ascii" if self.font in ("Times", "Italic") else "utf-16-be").hex()
         return f"BT /{self.font} {self.size} Tf {self.turn} {self.x} {842 - self.y} Tm <{codes}> Tj ET"
 
 
-def column(x, y, lines, size=10):
-    return [Text(x, y + 1.5 * size * number, line, size) for number, line in enumerate(lines)]
+def column(x, y, lines, size=10, font="Song"):
+    return [Text(x, y + 1.5 * size * number, line, size, font) for number, line in enumerate(lines)]
 
 
-def make_pdf(*pages, trailer=""):
+def make_pdf(*pages, trailer="", page_entries=""):
     """A PDF with a page for each list of `Text` or raw operators."""
     fonts = "".join(f"/{name} {number} 0 R" for number, name in enumerate(FONTS, start=3))
     first = 3 + len(FONTS)
@@ -44,7 +47,7 @@ def make_pdf(*pages, trailer=""):
         content = "\n".join(map(str, page))
         objects.append(
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<<{fonts}>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>"
+            f"{page_entries}/Contents {len(objects) + 2} 0 R>>"
         )
         objects.append(f"<</Length {len(content)}>>\nstream\n{content}\nendstream")
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"

@@ -8,7 +8,6 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.pdf import reader as pdf
 from textfs_cli.ingest.pdf.layout import read_printed
-from textfs_cli.ingest.pdf.runs import make_runs
 
 TITLE = Text(150, 150, "灌溉对小麦产量的影响", 18)
 FRONT = [TITLE, *column(60, 200, ["摘　要：研究灌溉制度对冬小麦产量的影响。", "关 键 词：小麦；灌溉"])]
@@ -16,12 +15,11 @@ SENTENCE = "土壤水分是限制旱地冬小麦产量的主要因素而合理�
 
 
 def read(*pages):
-    return pdf.read_pdf(make_pdf(*pages), ReadOptions())
+    return pdf.read_pdf(make_pdf(*pages), ReadOptions(ocr="never"))
 
 
 def paragraphs(*pages):
-    read = pdf.read_pages(make_pdf(*pages))
-    return read_printed([make_runs(page.glyphs) for page in read], [page.height for page in read]).paragraphs
+    return read_printed(*pdf.read_runs(make_pdf(*pages))).paragraphs
 
 
 def text_of(*pages):
@@ -245,6 +243,18 @@ ENCRYPTION = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32
 UNREADABLE = {
     "scan": (make_pdf([PICTURE]), "scan.*OCR"),
     "stamped scan": (make_pdf(*[[PICTURE, Text(60, 820, "某某数据库")]] * 3), "scan.*OCR"),
+    "watermarked scan": (make_pdf(*[[PICTURE, Text(200, 400, "仅供某某大学内部交流使用")]] * 3), "scan.*OCR"),
+    "unmapped but for its abstract": (
+        make_pdf(
+            [
+                Text(60, 300, "Abstract: Irrigation raises the yield."),
+                Text(60, 400, SENTENCE, font="Unmapped"),
+            ]
+        ),
+        "fonts.*OCR",
+    ),
+    "corrupt": (make_pdf([PICTURE]).replace(b"595 0 0 842 0 0 cm", b"\xef\xbf\xbd" * 9), "damaged"),
+    "corrupt pages": (make_pdf(FRONT).replace(b" Tj ", b" \0\0 "), "damaged"),
     "scan behind a cover": (make_pdf(FRONT, *[[PICTURE]] * 4), "scan.*OCR"),
     "cid codes": (make_pdf([Text(60, 300, "(cid:4101)(cid:88)(cid:2730)")]), "fonts.*OCR"),
     "no map": (make_pdf([Text(60, 300, SENTENCE, font="Unmapped")]), "fonts.*OCR"),
@@ -263,18 +273,18 @@ UNREADABLE = {
 def test_an_unreadable_file_gives_the_reason_and_the_remedy(name):
     data, message = UNREADABLE[name]
     with pytest.raises(InputError, match=message):
-        pdf.read_pdf(data, ReadOptions())
+        pdf.read_pdf(data, ReadOptions(ocr="never"))
 
 
 def test_the_command_line_skips_names_and_counts_unreadable_files(textfs):
     files = {"scan.pdf": UNREADABLE["scan"][0], "codes.pdf": UNREADABLE["cid codes"][0]}
     write_files("unreadable", files)
     write_files("papers", {**files, "paper.pdf": make_pdf(FRONT)})
-    result = textfs("segment", "papers", "-o", "-")
+    result = textfs("segment", "papers", "--ocr", "never", "-o", "-")
     assert [line.split("\t")[0] for line in result.stdout.splitlines()] == ["paper.pdf"]
     assert "cid" not in result.stdout
     assert all(word in result.stderr for word in ("scan.pdf", "codes.pdf", "OCR"))
-    textfs("segment", "unreadable", "-o", "-", code=1)
+    textfs("segment", "unreadable", "--ocr", "never", "-o", "-", code=1)
 
 
 def test_too_many_pages_are_refused(monkeypatch):
@@ -292,7 +302,7 @@ def test_mangled_files_are_read_or_refused():
         for _ in range(generator.randint(1, 12)):
             data[generator.randrange(len(data))] = generator.choice(b"0019-. /<>[]")
         try:
-            outcomes.add(pdf.read_pdf(bytes(data), ReadOptions()).title)
+            outcomes.add(pdf.read_pdf(bytes(data), ReadOptions(ocr="never")).title)
         except InputError:
             outcomes.add("refused")
     assert {TITLE.text, "refused"} <= outcomes
@@ -300,6 +310,6 @@ def test_mangled_files_are_read_or_refused():
 
 def test_a_partly_scanned_paper_is_read_with_a_note(textfs):
     write_files(".", {"paper.pdf": make_pdf(FRONT, [PICTURE, Text(60, 820, "某某数据")])})
-    result = textfs("segment", "paper.pdf", "-o", "-")
+    result = textfs("segment", "paper.pdf", "--ocr", "never", "-o", "-")
     assert "小麦" in result.stdout
-    assert "paper.pdf: 1 page with only pictures; if scanned, run OCR" in result.stderr
+    assert "paper.pdf: 1 page with only pictures; if scanned," in result.stderr

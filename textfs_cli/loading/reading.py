@@ -4,9 +4,9 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard, cast
 
 from textfs_cli.core.corpus import Entry
 from textfs_cli.core.document import Document
@@ -16,10 +16,12 @@ from textfs_cli.core.messages import track
 from textfs_cli.core.parallel import Workers, dying_after
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.ingest.boilerplate import without_boilerplate
+from textfs_cli.ingest.cache import CACHED_SUFFIXES, Cache, unpack_reading
 from textfs_cli.ingest.folders import Source
 from textfs_cli.ingest.limits import MAX_SECONDS, MIB
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.readers import RISKY_SUFFIXES, holds_records, read_bytes, read_document
+from textfs_cli.ingest.recognition import PagesWanted, Recognised, Scan, read_scan, recognise_pages
 from textfs_cli.ingest.tables.records import RawDocument, read_records, to_document
 from textfs_cli.store.own_outputs import is_own_output
 from textfs_cli.text.batches import Batch, catalogue, segment_batch
@@ -27,11 +29,21 @@ from textfs_cli.text.normalise import normalise
 
 Item = Source | RawDocument
 
+
+class _Cached(NamedTuple):
+    source: Source
+    packed: bytes
+
+
+_Work = Item | _Cached | Scan
+Task = list[_Work]
+
 _BATCH_BYTES = 3_000_000
 # Less text than this is segmented before a worker could have started.
 _SMALL_BYTES = 6_000_000
 # Reading the odd copy of so short a file again costs less than comparing them all.
 _TINY_BYTES = 4_000
+_NO_CACHE = Cache()
 
 
 class Found(NamedTuple):
@@ -51,10 +63,14 @@ class Reader:
     options: ReadOptions
     tokeniser: Tokeniser
     token_lines: bool = False
+    cache: Cache = _NO_CACHE
 
-    def __call__(self, task: list[Item]) -> Result:
+    def __call__(self, task: Task) -> Result | PagesWanted:
         # All reading, then all cutting: taking turns would push the dictionary out of the processor's cache.
-        outcomes = [self._read(item) for item in task]
+        try:
+            outcomes = [self._read(item) for item in task]
+        except PagesWanted as wanted:  # A PDF is a task alone.
+            return wanted.with_traceback(None)
         documents = [read for records in outcomes for _, read in records if isinstance(read, Document)]
         entries = iter(catalogue(documents))
         found = [
@@ -63,11 +79,11 @@ class Reader:
         ]
         return found, segment_batch(documents, self.tokeniser)
 
-    def died(self, task: list[Item]) -> Result:
+    def died(self, task: Task) -> Result:
         reason = f"its reader crashed or ran past {MAX_SECONDS} seconds; open it and save it again"
         return [[Found(_skipped(item, reason))] for item in task], segment_batch([], Tokeniser("whitespace"))
 
-    def _read(self, item: Item) -> list[tuple[int, Document | Entry]]:
+    def _read(self, item: _Work) -> list[tuple[int, Document | Entry]]:
         """Each record's number and its document, or an entry that says why it was skipped."""
         number = item.row if isinstance(item, RawDocument) else 0
         try:
@@ -75,18 +91,20 @@ class Reader:
                 if self.token_lines:
                     return [(number, Document(item.id, item.label, body=normalise(item.text)))]
                 return [(number, to_document(item, self.options))]
+            if isinstance(item, _Cached):
+                return [(0, unpack_reading(item.packed))]
+            if isinstance(item, Scan):
+                if item.failure:
+                    raise InputError(item.failure)
+                return [(0, self._read_file(read_bytes(item.source), item.source.suffix, item.recognised))]
             data = read_bytes(item)
             if is_own_output(data):
                 return []
             if holds_records(data, item.suffix, self.options):
                 records = read_records(data, item.suffix, self.options)
                 return [outcome for record in records for outcome in self._read(record)]
-            with dying_after(MAX_SECONDS) if _is_risky(item) else nullcontext():
-                document = read_document(data, item.suffix, self.options)
-            document.abstract = without_boilerplate(document.abstract)
-            document.second_abstract = without_boilerplate(document.second_abstract)
-            return [(0, document)]
-        except OptionError:
+            return [(0, self._read_file(data, item.suffix))]
+        except (OptionError, PagesWanted):
             raise
         except InputError as error:
             reason = str(error)
@@ -94,9 +112,39 @@ class Reader:
             reason = f"its reader failed with {type(error).__name__}; open it and save it again"
         return [(number, _skipped(item, reason))]
 
+    def _read_file(self, data: bytes, suffix: str, recognised: Recognised | None = None) -> Document:
+        """A refusal is cached like a document. A crash is not, since it may be the machine's fault."""
+        cache = self.cache if suffix in CACHED_SUFFIXES else _NO_CACHE
+        key = cache.reading_key(data, suffix, self.options)
+        try:
+            with dying_after(MAX_SECONDS) if suffix in RISKY_SUFFIXES else nullcontext():
+                if recognised:
+                    document = read_scan(data, self.options, recognised)
+                else:
+                    document = read_document(data, suffix, self.options)
+        except InputError as error:
+            if not isinstance(error, OptionError):
+                cache.put(key, str(error))
+            raise
+        document.abstract = without_boilerplate(document.abstract)
+        document.second_abstract = without_boilerplate(document.second_abstract)
+        cache.put(key, document)
+        return document
 
-def _skipped(item: Item, reason: str) -> Entry:
+    def look_up(self, item: Item) -> _Work:
+        if self.cache.folder and _is_cacheable(item):
+            with suppress(InputError):  # its worker will say why
+                if packed := self.cache.get(
+                    self.cache.reading_key(read_bytes(item), item.suffix, self.options)
+                ):
+                    return _Cached(item, packed)
+        return item
+
+
+def _skipped(item: _Work, reason: str) -> Entry:
     """With no text, its key comes from its bytes or its other cells, so that text can be typed in for it."""
+    if isinstance(item, _Cached | Scan):
+        item = item.source
     if isinstance(item, RawDocument):
         cells = item.year, item.authors, item.source, item.doi
         return Entry(item.id, item.label, note=reason, key=record_key("\n".join(cells)))
@@ -108,11 +156,19 @@ def _skipped(item: Item, reason: str) -> Entry:
     return Entry("", note=reason, key=record_key(content))
 
 
-def _is_risky(item: Item) -> bool:
+def _is_cacheable(item: _Work) -> TypeGuard[Source]:
+    return isinstance(item, Source) and item.suffix in CACHED_SUFFIXES
+
+
+def _is_risky(item: _Work) -> bool:
     return isinstance(item, Source) and item.suffix in RISKY_SUFFIXES
 
 
-def _size(item: Item) -> int:
+def _size(item: _Work) -> int:
+    if isinstance(item, _Cached):
+        return 3 * len(item.packed)
+    if isinstance(item, Scan):
+        return item.source.size
     if isinstance(item, Source):
         return item.size
     return 3 * (len(item.title) + len(item.abstract) + len(item.text))
@@ -131,10 +187,10 @@ def _originals(items: Sequence[Item]) -> list[int]:
     return originals
 
 
-def _tasks(items: Sequence[Item], cores: int) -> list[list[Item]]:
+def _tasks(items: Sequence[_Work], cores: int) -> list[Task]:
     """Runs of items, enough to keep every core busy to the end. A risky file is a task alone."""
     most = min(_BATCH_BYTES, sum(map(_size, items)) // (4 * cores))
-    tasks: list[list[Item]] = []
+    tasks: list[Task] = []
     room = 0
     for item in items:
         if room <= 0 or _is_risky(item):
@@ -145,25 +201,59 @@ def _tasks(items: Sequence[Item], cores: int) -> list[list[Item]]:
     return tasks
 
 
+def _run(tasks: dict[int, Task], reader: Reader, workers: Workers) -> dict[int, Result | PagesWanted]:
+    items = [item for task in tasks.values() for item in task]
+    is_risky = any(_is_risky(item) or isinstance(item, Scan) for item in items)
+    order = list(tasks)
+    if is_risky:  # Files differ widely, and a large one that starts last leaves the other cores idle.
+        order.sort(key=lambda number: -sum(map(_size, tasks[number])))
+    slowness = 20 if reader.tokeniser.segmenter == "jieba" else 1
+    results = Workers(min(workers.cores, len(tasks)), workers.scheduler).map(
+        reader,
+        (tasks[number] for number in order),
+        small=slowness * sum(map(_size, items)) < _SMALL_BYTES,
+        on_death=reader.died if is_risky else None,
+    )
+    return dict(zip(order, track(results, "Reading", len(tasks)), strict=True))
+
+
+def _run_with_ocr(tasks: list[Task], reader: Reader, workers: Workers) -> list[Result]:
+    """Each task's result. A PDF that asks for OCR gets those pages and is read again, until it has enough."""
+    results: dict[int, Result] = {}
+    waiting = dict(enumerate(tasks))
+    while True:
+        wanted: dict[int, tuple[Scan, list[int]]] = {}
+        for number, result in _run(waiting, reader, workers).items():
+            if isinstance(result, PagesWanted):
+                item = cast(Source | Scan, waiting[number][0])
+                wanted[number] = item if isinstance(item, Scan) else Scan(item, {}), result.numbers
+            else:
+                results[number] = result
+        if not wanted:
+            return [results[number] for number in range(len(tasks))]
+        scans = recognise_pages(list(wanted.values()), reader.cache, workers)
+        waiting = {number: [scan] for number, scan in zip(wanted, scans, strict=True)}
+
+
 def read_items(
     items: Sequence[Item], reader: Reader, workers: Workers
 ) -> tuple[list[list[tuple[Found, int]]], list[Batch]]:
     """For each item its documents, each with its row among all the batches; and those batches."""
     originals = _originals(items)
     distinct = [number for number, original in enumerate(originals) if original == number]
-    wanted = [items[number] for number in distinct]
-    tasks = _tasks(wanted, workers.cores)
-    slowness = 20 if reader.tokeniser.segmenter == "jieba" else 1
-    results = Workers(min(workers.cores, len(tasks)), workers.scheduler).map(
-        reader,
-        tasks,
-        small=slowness * sum(map(_size, wanted)) < _SMALL_BYTES,
-        on_death=reader.died if any(map(_is_risky, wanted)) else None,
-    )
+    wanted: list[_Work] = [items[number] for number in distinct]
+    if reader.options.cache and any(map(_is_cacheable, wanted)):
+        reader = replace(reader, cache=Cache.of_user())
+        wanted = [reader.look_up(items[number]) for number in distinct]
+    try:
+        results = _run_with_ocr(_tasks(wanted, workers.cores), reader, workers)
+    finally:
+        if reader.cache.folder and any(map(_is_cacheable, wanted)):
+            reader.cache.trim()
     row = 0
     batches: list[Batch] = []
     placed: list[list[tuple[Found, int]]] = []
-    for found, batch in track(results, "Reading", len(tasks)):
+    for found, batch in results:
         batches.append(batch)
         for documents in found:
             placed.append([])

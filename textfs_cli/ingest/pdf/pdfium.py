@@ -1,4 +1,4 @@
-"""All use of PDFium: a page's glyphs, and its picture.
+"""A page's glyphs and its picture, from PDFium.
 
 A call through ctypes costs more than PDFium's answer to it. So each question is put to all the characters or
 objects of a page in one `map`, with no Python step between the calls, and the answers land in an array.
@@ -8,7 +8,7 @@ import ctypes
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from pypdfium2 import raw
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.pdf.glyphs import GAP, NOTHING, SPACE, UNMAPPED, WIDE_SPACE, Glyphs, as_text
+from textfs_cli.ingest.pdf.system_fonts import replace_system_fonts
 
 DAMAGED = "a damaged or incomplete PDF; download it again"
 MAX_HELD_PAGES = 40
@@ -24,9 +25,7 @@ MAX_SLANT = 0.1  # More than a scan's skew, and less than a watermark's.
 MAX_PIXELS = 4000  # along a picture's longer side
 LEAST_INK = 0.02  # points
 
-# With no way to find an installed font, PDFium uses only a file's fonts and its own, on every platform.
-_NO_SYSTEM_FONTS = raw.FPDF_SYSFONTINFO(version=1)
-raw.FPDF_SetSystemFontInfo(_NO_SYSTEM_FONTS)
+replace_system_fonts()
 
 
 def _unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
@@ -45,6 +44,7 @@ _form_object = _unchecked(raw.FPDFFormObj_GetObject, _Handle)
 _count_form_objects = _unchecked(raw.FPDFFormObj_CountObjects)
 _kind = _unchecked(raw.FPDFPageObj_GetType)
 _bounds = _unchecked(raw.FPDFPageObj_GetBounds)
+_render_mode = _unchecked(raw.FPDFTextObj_GetTextRenderMode)
 _set_render_mode = _unchecked(raw.FPDFTextObj_SetTextRenderMode)
 _set_stroke_width = _unchecked(raw.FPDFPageObj_SetStrokeWidth)
 _transform = _unchecked(raw.FPDFPageObj_TransformF)
@@ -71,7 +71,7 @@ class _Answers:
     def reserve(self, count: int) -> list[Any]:
         if count > len(self.rows):
             memory = (ctypes.c_float * (2 * count * self.width))()
-            self.rows = np.frombuffer(memory, np.float32).reshape(-1, self.width)
+            self.rows = np.ctypeslib.as_array(memory).reshape(-1, self.width)
             offsets = range(0, self.rows.nbytes, self.rows.strides[0])
             self.pointers = list(map(ctypes.byref, repeat(memory), offsets))
         return self.pointers
@@ -99,6 +99,7 @@ class Page(NamedTuple):
     sideways: str  # The text in other directions: stamps in the margin, and the labels of axes.
     pictures: int
     shapes: int
+    is_ocr_layer: bool
 
 
 class Pdf:
@@ -146,7 +147,10 @@ class Pdf:
     def read(self, number: int) -> Page:
         with self._page(number) as page:
             objects, kinds = _objects(page)
-            _outline_blank_text([objects[n] for n in np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_TEXT).tolist()])
+            texts = list(compress(objects, (kinds == raw.FPDF_PAGEOBJ_TEXT).tolist()))
+            modes = list(map(_render_mode, texts[:: len(texts) // 15 + 1]))
+            is_hidden = 2 * modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes)
+            _outline_blank_text(texts)
             crop = raw.FS_RECTF()
             raw.FPDF_GetPageBoundingBox(page, crop)
             text = raw.FPDFText_LoadPage(page)
@@ -157,7 +161,7 @@ class Pdf:
         pictures, shapes = (
             np.count_nonzero(kinds == k) for k in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)
         )
-        return Page(glyphs, height, sideways, int(pictures), int(shapes))
+        return Page(glyphs, height, sideways, int(pictures), int(shapes), is_hidden)
 
     def picture(self, number: int, dpi: float) -> tuple[NDArray[np.uint8], float]:
         """The page as a viewer shows it, in shades of grey, and the pixels that it has to a point."""

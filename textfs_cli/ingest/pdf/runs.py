@@ -54,7 +54,10 @@ def make_runs(glyphs: Glyphs) -> list[Run]:
     ligature = left[1:] == left[:-1]
     chinese = (codes >= 0x2E80) & (codes < 0xA000)
     chinese = chinese[1:] | chinese[:-1]
-    joined = level & ((gap > -OVERLAP) | ligature) & (gap < np.where(chinese, CHINESE_GAP, WIDEST_SPACE))
+    leaning = (followed_by[:-1] == GAP) & (gap > -2 * OVERLAP) & (codes[1:] == ord("f"))
+    joined = (
+        level & ((gap > -OVERLAP) | ligature | leaning) & (gap < np.where(chinese, CHINESE_GAP, WIDEST_SPACE))
+    )
     spaced = np.append(_word_ends(glyphs, gap, joined & ~chinese), followed_by[-1] >= SPACE)
 
     if len(holes := np.flatnonzero(joined & (gap > WORD_GAP))):
@@ -74,17 +77,21 @@ def make_runs(glyphs: Glyphs) -> list[Run]:
 def _word_ends(glyphs: Glyphs, gap: NDArray[np.float32], close: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Whether a space follows each glyph but the last. Its `gap` decides where the next letter is `close`."""
     codes, followed_by = glyphs.codes, glyphs.followed_by[:-1]
-    # Where a font's widths are not those that the type was set with, gaps open inside words too.
-    line = np.cumsum(np.abs(gap) > 2)
-    wide = close & (gap > WORD_GAP)
-    usual = np.bincount(line, np.where(wide, gap, 0)) / np.maximum(np.bincount(line, wide), 1)
-    least = np.minimum(0.5 * usual, 0.2)[line]
     # A glyph's box holds its ink too, so an f or an italic can hide much of a gap that PDFium saw.
     overhangs = (codes[:-1] == ord("f")) | (codes[1:] == ord("f")) | (codes[1:] == ord("j"))
-    seen = (followed_by == GAP) & (codes[:-1] < 0x2E80) & (overhangs | (least < 0.17))
-    apart = close & (seen | (wide & (gap > least))) & ~_IS_CLOSING.take(codes[1:], mode="clip")
+    wide = close & (gap > WORD_GAP)
+    apart = wide | (close & (followed_by == GAP) & (codes[:-1] < 0x2E80))
+
+    # Where letters are spread, or set with another font's widths, a word ends only at the line's usual gap.
+    line = np.cumsum(np.abs(gap) > 2)
+    loose = np.bincount(line, close & ~apart & (gap > 0.025)) > 0.15 * np.bincount(line, close)
+    if loose.any():
+        usual = np.bincount(line, np.where(wide, gap, 0)) / np.maximum(np.bincount(line, wide), 1)
+        apart &= ~loose[line] | (gap > np.minimum(0.55 * usual, 0.25)[line]) | (overhangs & (gap > 0.05))
+    apart &= ~_IS_CLOSING.take(codes[1:], mode="clip")
+
     # Some typesetters leave a space of no width wherever a word may be hyphenated.
-    hollow = close & (followed_by == SPACE) & (np.abs(gap) < 0.015) & ~overhangs
+    hollow = close & (followed_by == SPACE) & (gap > -0.01) & (gap < 0.03) & ~overhangs
     return np.asarray(apart | ((followed_by >= SPACE) & ~hollow))
 
 
@@ -106,7 +113,7 @@ def _filled_holes(glyphs: Glyphs, holes: NDArray[np.intp], words: NDArray[np.int
 
 
 def _printed_once(glyphs: Glyphs) -> Glyphs:
-    """Bold type is often imitated by printing each glyph again, a hair away. A ligature's letters coincide."""
+    """Bold type is often imitated by printing a glyph again, a hair away. A ligature's letters coincide."""
     codes, left, _, y, size, _, _ = glyphs
     twins = np.flatnonzero(codes[1:] == codes[:-1])
     shift = np.maximum(np.abs(left[twins + 1] - left[twins]), np.abs(y[twins + 1] - y[twins]))
@@ -120,7 +127,8 @@ def _narrow_letters(glyphs: Glyphs) -> Glyphs:
     widths = _NARROW_WIDTHS.take(codes, mode="clip")
     if not len(wide := np.flatnonzero(widths)):
         return glyphs
-    rows = y[wide].round()
+    wide = wide[y[wide].argsort(kind="stable")]
+    rows = np.cumsum(np.diff(y[wide], prepend=0) > 0.2 * size[wide])
     order = np.lexsort((left[wide], rows))
     wide, rows = wide[order], rows[order]
     overlaps = (rows[1:] == rows[:-1]) & (left[wide[1:]] < (right - OVERLAP * size)[wide[:-1]])
