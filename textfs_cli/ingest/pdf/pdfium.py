@@ -255,13 +255,13 @@ def _outline_blank_text(objects: list[_Handle]) -> None:
     """PDFium leaves out a text object with no ink, so give each such object an outline, which has a width.
 
     Without this, a character drawn alone is lost if its font is not in the file, or is an OCR layer's.
+    A longer text with no ink is taken for a second printing of the same words on the line above.
     """
     count = len(objects)
-    edges = _EDGES.reserve(2 * count + 1)
-    unwanted = repeat(edges[2 * count])
-    _call(map(_bounds, objects, edges, unwanted, edges[count : 2 * count], unwanted))
-    widths = _EDGES.rows[count : 2 * count, 0] - _EDGES.rows[:count, 0]
-    blank = [objects[number] for number in np.flatnonzero(widths < LEAST_INK).tolist()]
+    edges = _EDGES.reserve(4 * count)
+    _call(map(_bounds, objects, *(edges[side * count : (side + 1) * count] for side in range(4))))
+    left, bottom, right, top = _EDGES.rows[: 4 * count].reshape(4, count)
+    blank = list(compress(objects, (np.minimum(right - left, top - bottom) < LEAST_INK).tolist()))
     _call(map(_set_render_mode, blank, repeat(raw.FPDF_TEXTRENDERMODE_STROKE)))
     _call(map(_set_stroke_width, blank, repeat(ctypes.c_float(2 * LEAST_INK))))
     _call(map(_transform, blank, repeat(ctypes.byref(raw.FS_MATRIX(1, 0, 0, 1, 0, 0)))))  # measures it again

@@ -26,7 +26,7 @@ def read_pdf(data: bytes, options: ReadOptions, recognised: Recognised | None = 
     with closing(_open(data)) as pdf:
         pages = _read_all(pdf)
         unread = Unread.among(pages)
-        if 2 * len(unread.blank) > len(pages) or (unread.is_most and _shows_nothing(pdf, unread.pages)):
+        if 2 * len(unread.blank) > len(pages) or _shows_nothing(pdf, unread):
             raise InputError(DAMAGED if pdf.was_repaired or unread.pages else f"blank, or {DAMAGED}")
     uses_ocr = options.ocr != "never" and bool(unread.pages or unread.flawed) and ocr_is_installed()
     if unread.is_most and not uses_ocr:
@@ -97,9 +97,12 @@ def _length(runs: list[Run]) -> int:
     return sum(len(run.text) for run in runs)
 
 
-def _shows_nothing(pdf: Pdf, numbers: list[int]) -> bool:
-    """A corrupt file may still name its pictures and fonts, but they cannot be drawn."""
-    return pdf.was_repaired and all(pdf.picture(number, 20)[0].min() == 255 for number in numbers[:3])
+def _shows_nothing(pdf: Pdf, unread: Unread) -> bool:
+    """A corrupt file may still name its pictures, but they cannot be drawn."""
+    if not unread.is_most or unread.garbled:
+        return False
+    sample = unread.scanned[:: len(unread.scanned) // 4 + 1]
+    return all((pdf.picture(number, 20)[0] < 250).mean() < 0.001 for number in sample)
 
 
 def _notes(unread: Unread, recognised: Recognised, was_repaired: bool) -> Iterator[str]:
