@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from typing import Any
+from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from docx import Document
@@ -10,8 +11,8 @@ from docx.enum.section import WD_ORIENT
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt
 
 from textfs_cli.report.tables import Table
@@ -66,28 +67,29 @@ def _add_table(document: Any, table: Table, points: float) -> None:
     word_table.alignment, word_table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
     for column, characters in zip(word_table.columns, table.widths, strict=True):
         column.width = Pt(characters * _CHARACTER * points + _PADDING)
+    # Written as XML, since python-docx spends hundreds of calls on each cell.
+    widths = [column.width.twips for column in word_table.columns]
+    keep = "<w:keepNext/>" if len(table.rows) <= _PAGE_ROWS else ""
+    size = "" if points == _FONT_POINTS else f'<w:sz w:val="{round(2 * points)}"/>'
     for number, cells in enumerate([table.shown_header, *table.shown]):
-        row = word_table.add_row()
         rules = {"top": _OUTER_RULE, "bottom": _INNER_RULE} if number == 0 else {}
-        if number == 0:
-            row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # repeated on each page
         if number == len(table.rows):
             rules["bottom"] = _OUTER_RULE
-        for cell, (text, bold), right in zip(row.cells, cells, table.numeric, strict=True):
-            paragraph = cell.paragraphs[0]
-            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else None
-            paragraph.paragraph_format.keep_with_next = len(table.rows) <= _PAGE_ROWS or None
-            font = paragraph.add_run(text).font
-            font.bold, font.size = bold or None, None if points == _FONT_POINTS else Pt(points)
-            if rules:
-                cell._tc.get_or_add_tcPr().append(_borders(rules))
+        row = ["<w:trPr><w:tblHeader/></w:trPr>"] if number == 0 else []  # repeated on each page
+        for (text, bold), twips, right in zip(cells, widths, table.numeric, strict=True):
+            layout = keep + ('<w:jc w:val="right"/>' if right else "")
+            font = ("<w:b/>" if bold else "") + size
+            row.append(
+                f'<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{twips}"/>{_borders(rules)}</w:tcPr>'
+                f"<w:p><w:pPr>{layout}</w:pPr><w:r><w:rPr>{font}</w:rPr>"
+                f'<w:t xml:space="preserve">{escape(text)}</w:t></w:r></w:p></w:tc>'
+            )
+        word_table._tbl.append(parse_xml(f"<w:tr {nsdecls('w')}>{''.join(row)}</w:tr>"))
 
 
-def _borders(rules: dict[str, int]) -> Any:
-    borders = OxmlElement("w:tcBorders")
-    for side, size in rules.items():
-        borders.append(OxmlElement(f"w:{side}", {qn("w:val"): "single", qn("w:sz"): str(size)}))
-    return borders
+def _borders(rules: dict[str, int]) -> str:
+    sides = "".join(f'<w:{side} w:val="single" w:sz="{size}"/>' for side, size in rules.items())
+    return sides and f"<w:tcBorders>{sides}</w:tcBorders>"
 
 
 def _undated(saved: io.BytesIO) -> bytes:
