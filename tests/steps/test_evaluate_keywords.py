@@ -48,6 +48,11 @@ def test_stems_are_porters(scores):
     assert scores("t.csv", "-k", 1, "--match", "stem")[0]["at_1"]["f1"] == 1
 
 
+def test_inflections_take_one_place(scores):
+    write_table("t.csv", {"a": ["neural network", "neural networks", "C++."]})
+    assert scores("t.csv", "-k", 2, "--match", "stem")[0]["at_2"]["precision"] == 1 / 2
+
+
 def test_a_missing_paper_scores_nothing(textfs, scores):
     write_table("t.csv", {"b": ["特征选择"]})
     (record,) = scores("t.csv", "-k", 1)

@@ -80,9 +80,11 @@ def test_labels_as_people_type_them(scores):
     assert (clusters["labels"], clusters["clusters"], clusters["nmi"]) == (2, 2, 1)
 
 
-def test_a_list_of_labels_is_no_class(textfs):
+def test_a_list_of_labels_is_no_class(textfs, scores):
     write_files(".", {"p.csv": 'label,predicted\n"[""crude"", ""nat-gas""]",crude\nship,ship\n'})
     assert "several labels" in textfs("evaluate", "p.csv", code=1).stderr
+    for choice, classes in {"first": ["crude", "ship"], "skip": ["ship"]}.items():
+        assert list(scores("p.csv", "--several-labels", choice)[0]["classes"]) == classes
 
 
 def test_predictions_that_share_no_label_with_the_truth(textfs):

@@ -39,6 +39,9 @@ def _cut_offs(context: click.Context, option: click.Parameter, lists: tuple[str,
     help="How many of each paper's keywords to score.  [default: 5,10]",
 )
 @click.option("--match", type=click.Choice(list(MATCHES)), help="How keywords must agree.  [default: exact]")
+@click.option(
+    "--several-labels", type=click.Choice(["first", "skip"]), help="What to do with a cell that has several."
+)
 @SEED
 @click.option("--encoding", metavar="NAME", help="Encoding of the input files.  [default: detected]")
 def command(files: tuple[Path, ...], output: Path, format: str | None, **settings: Any) -> None:

@@ -24,11 +24,14 @@ def matcher(match: str) -> Callable[[str], str]:
     >>> matcher("exact")("Neural  Networks"), matcher("stem")("Neural-Networks")
     ('neural networks', 'neural network')
     """
+    from textfs_cli.text.normalise import normalise
+
     stem = Stemmer.Stemmer("porter").stemWord
 
     @cache
     def matched_form(phrase: str) -> str:
-        folded = " ".join(phrase.casefold().split())
+        # The authors' keywords were normalised on reading, and lost any full stop. Another tool's were not.
+        folded = " ".join(normalise(phrase).casefold().split()).rstrip(". ")
         if match == "exact":
             return folded
         # Porter's own program leaves words of one or two letters alone: OS is not O.

@@ -33,7 +33,9 @@ class AssignmentFile(NamedTuple):
     unlabelled: int
 
 
-def read_result(path: Path, encoding: str | None = None) -> PredictionFile | AssignmentFile | KeywordFile:
+def read_result(
+    path: Path, encoding: str | None = None, several_labels: str | None = None
+) -> PredictionFile | AssignmentFile | KeywordFile:
     """Read a file by its columns, or a folder by the files in it."""
     require_existing(path)
     if path.is_dir():
@@ -46,7 +48,7 @@ def read_result(path: Path, encoding: str | None = None) -> PredictionFile | Ass
     columns = _read_table(path, encoding)
     if not {"predicted", "cluster"} & columns.keys():
         return keyword_file(path, columns)
-    columns["label"] = _single_labels(path, columns["label"])
+    columns["label"] = _single_labels(path, columns["label"], several_labels)
     labelled = [row for row, label in enumerate(columns["label"]) if label]
     unlabelled = len(columns["label"]) - len(labelled)
     if not labelled:
@@ -55,7 +57,7 @@ def read_result(path: Path, encoding: str | None = None) -> PredictionFile | Ass
     if unlabelled:
         log.warning("%s: left out %s with no true label", path, counted(unlabelled, "row"))
     if "predicted" in columns:
-        columns["predicted"] = _single_labels(path, columns["predicted"])
+        columns["predicted"] = _single_labels(path, columns["predicted"], several_labels)
         answers = _answers(columns, path)
         return PredictionFile([answers[row] for row in labelled], unlabelled)
     labels, clusters = (
@@ -68,12 +70,16 @@ def _spelt_alike(labels: list[str]) -> list[str]:
     return list(map(one_spelling(labels).__getitem__, labels))
 
 
-def _single_labels(path: Path, cells: list[str]) -> list[str]:
+def _single_labels(path: Path, cells: list[str], several_labels: str | None) -> list[str]:
+    """A skipped cell is left empty: a row with no true label, or no prediction."""
     known = set(map(label_key, set(cells)))
-    split = {cell: split_labels(cell, known) for cell in dict.fromkeys(cells)}
-    if several := [cell for cell, labels in split.items() if len(labels) > 1]:
-        raise InputError(f"{path}: {several[0]!r} is several labels; keep the one to score")
-    return [split[cell][0] if split[cell] else "" for cell in cells]
+    single = {}
+    for cell in dict.fromkeys(cells):
+        labels = split_labels(cell, known)
+        if len(labels) > 1 and not several_labels:
+            raise InputError(f"{path}: {cell!r} is several labels; choose --several-labels first or skip")
+        single[cell] = labels[0] if len(labels) == 1 or (labels and several_labels == "first") else ""
+    return [single[cell] for cell in cells]
 
 
 def _read_table(path: Path, encoding: str | None) -> dict[str, list[str]]:

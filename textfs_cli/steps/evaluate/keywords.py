@@ -1,7 +1,6 @@
 """Extracted keywords against the authors' own."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,14 +55,9 @@ def score_keywords(
     seed: int,
     encoding: str | None,
 ) -> Evaluation:
-    from textfs_cli.text.normalise import normalise
-
-    # The authors' keywords were normalised on reading, and another tool's terms were not.
-    matched_form = matcher(match)
-    form = cache(lambda phrase: matched_form(normalise(phrase)))
     true_papers = _corpus_papers(truth, encoding) if truth else None
     scored = {
-        name: _score(name, file, _papers_for(file, truth, true_papers, encoding), cut_offs, form)
+        name: _score(name, file, _papers_for(file, truth, true_papers, encoding), cut_offs, match)
         for name, file in found.items()
     }
     tests = _paired_tests(scored, baseline, cut_offs, seed)
@@ -85,11 +79,11 @@ def _corpus_papers(truth: Path, encoding: str | None) -> dict[str, Paper]:
     from textfs_cli.loading.corpora import load_segmented
     from textfs_cli.loading.options import CorpusOptions
 
-    (corpus,) = load_segmented([truth], CorpusOptions(encoding=encoding))
-    entries = corpus.entries
-    groups = {entry.id: entries[row].id for entry, row in zip(entries, corpus.originals, strict=True)}
+    # Labels play no part here, so several on a record need no remark.
+    (corpus,) = load_segmented([truth], CorpusOptions(encoding=encoding, several_labels="first"))
     return {
-        entry.id: Paper(entry.keywords, groups.get(entry.id, ""), entry.title) for entry in corpus.listing
+        entry.id: Paper(entry.keywords, "" if entry.skipped else entry.paper, entry.title)
+        for entry in corpus.listing
     }
 
 
@@ -136,11 +130,14 @@ def _score(
     file: KeywordFile,
     papers: dict[str, Paper],
     cut_offs: Sequence[int],
-    form: Callable[[str], str],
+    match: str,
 ) -> _Scored:
+    form = matcher(match)
     read = {doc: papers[doc] for doc in sorted(papers) if papers[doc].group}
     authors = {doc: set(map(form, paper.keywords)) for doc, paper in read.items() if paper.keywords}
     ranked = [list(map(form, file.ranked.get(doc, []))) for doc in authors]
+    if match == "stem":  # as in the keyphrase literature, a term's other inflections take no place
+        ranked = [list(dict.fromkeys(terms)) for terms in ranked]
     if missing := ranked.count([]):
         log.warning("%s has no keywords for %s; each scores 0", name, counted(missing, "paper"))
     if (longest := max(map(len, file.ranked.values()))) < max(cut_offs):

@@ -46,6 +46,7 @@ def evaluate(
     truth: Path | None = None,
     cut_offs: Sequence[int] = (),
     match: str | None = None,
+    several_labels: str | None = None,
 ) -> list[Fields]:
     """Write the scores to `output`, unless that is None, and return each input's JSON record."""
     names = list(map(str, paths))
@@ -55,7 +56,7 @@ def evaluate(
         names = names if same else [str(baseline), *names]
     if output:
         format = _format(output, format)
-    results = {name: read_result(Path(name), encoding) for name in dict.fromkeys(names)}
+    results = {name: read_result(Path(name), encoding, several_labels) for name in dict.fromkeys(names)}
     if baseline and isinstance(results[str(baseline)], AssignmentFile):
         raise OptionError(f"--baseline {baseline} holds clusters, which have no paired tests")
     if (truth or cut_offs or match) and not any(isinstance(one, KeywordFile) for one in results.values()):
