@@ -6,8 +6,9 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from helpers import read_rows, write_files
+from helpers import ROOT, read_rows, write_files
 
+from textfs_cli.core.tokeniser import RULES
 from textfs_cli.loading.corpora import load_corpus
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.text.counting import count_phrases
@@ -90,6 +91,7 @@ def features(textfs):
         ("理论·方法·实践", "理论|方法|实践"),
         ("SVM+LDA与CO2+H2O", "SVM|LDA|CO2|H2O"),
         ("THE ROCK ART OF PERU", "ROCK|art|PERU"),
+        ("Scans by MRCP, MRI, US, PET, SPECT and CT", "Scans|MRCP|MRI|US|PET|SPECT|CT"),
         ("USB超高速", "USB|超|高速"),
     ],
 )
@@ -164,6 +166,8 @@ def test_a_quoted_keyword_is_shown_bare(textfs):
         ("维生素D缺乏与2型糖尿病", ["维生素D", "2型糖尿病"], ["D缺乏", "2型", "维生素"]),
         ("土壤As污染与NO排放", ["As", "NO"], []),
         ("企业IT治理", ["IT"], []),
+        ("H型钢的焊接", ["H型钢"], []),
+        ("1型和2型", [], ["1型", "2型"]),
         ("CAN bus and WHO guidelines", ["CAN", "WHO"], []),
         ("Hepatitis B and type 2 diabetes", ["Hepatitis B", "type 2 diabetes"], ["Hepatitis", "type 2"]),
         ("NF-κB in T cells", ["NF-κB", "T cells"], ["NF", "cells"]),
@@ -257,3 +261,18 @@ def test_every_term_is_found_again_by_the_name_that_it_is_shown_under(textfs, se
 )
 def test_only_traditional_text_is_converted(text, expected):
     assert normalise(text) == expected
+
+
+def test_files_from_the_first_release_mix_with_new_ones(textfs):
+    old = ROOT / "tests" / "released" / "0.1.0"
+    textfs("select", old / "train.parquet", "--method", "df", "--top", "999", "-o", "new.csv")
+    textfs("segment", old / "test.jsonl", "-o", "test.parquet")
+    assert json.loads(Path("new.csv.textfs.json").read_text("utf-8"))["tokeniser"]["rules"] == RULES
+    lists = ["--features", old / "chi.csv", "--features", "new.csv"]
+    textfs("classify", "--train", old / "train.parquet", "--test", "test.parquet", *lists, "-o", "mixed.csv")
+    textfs("classify", "--model", old / "model.npz", "--test", "test.parquet", "-o", "old.csv")
+    then = [row["predicted"] for row in read_rows(old / "model.pred.csv")]
+    assert [[row["predicted"] for row in read_rows(name)] for name in ("mixed.csv", "old.csv")] == [
+        then,
+        then,
+    ]

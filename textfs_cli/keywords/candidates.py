@@ -131,7 +131,8 @@ def _keep_compounds_whole(text: Text, words: Words) -> None:
     """No phrase starts or ends inside 维生素D, T细胞 or 2型糖尿病."""
     labels = np.flatnonzero(words.reach.any(axis=1)[text.word])
     before, after = words.reach[text.word[labels]].T
-    insides = np.concatenate([labels[before > 0], labels[after > 0] + 1, labels[after > 1] + 2])
+    takes_two = after > words.length[text.word[labels + 1]]
+    insides = np.concatenate([labels[before > 0], labels[after > 0] + 1, labels[takes_two] + 2])
     text.joined[insides] = True
     text.role[insides - 1] &= ~CLOSES
     text.role[insides] &= ~OPENS

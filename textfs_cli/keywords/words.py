@@ -15,8 +15,8 @@ from textfs_cli.core.arrow import number_array, string_array, to_numpy
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.keywords.background import COMMON_WORDS, look_up_words
 from textfs_cli.keywords.english import kind_of
-from textfs_cli.text.compounds import words_around
 from textfs_cli.text.lexicon import entry_keys
+from textfs_cli.text.lines import has_han
 from textfs_cli.text.phrases import Hashes, hash_keys
 from textfs_cli.text.pool import matching
 
@@ -74,7 +74,7 @@ class Words(NamedTuple):
     English words that differ only in case share a `spelling`.
     `signs` is (rows, 4): the numbers of the tag, the common word, and the first and last character.
     `length` is in Chinese characters, and `frequency` is the logarithm of jieba's count.
-    `reach` is (rows, 2): how many words before and after a letter or numeral belong to its term.
+    `reach` is (rows, 2): how far the term of a letter or numeral goes before and after it.
     """
 
     forms: list[str]
@@ -86,7 +86,7 @@ class Words(NamedTuple):
     signs: NDArray[np.int32]
     length: NDArray[np.float32]
     frequency: NDArray[np.float32]
-    reach: NDArray[np.int8]
+    reach: NDArray[np.int32]
 
 
 def describe_words(corpus: Corpus) -> Words:
@@ -95,9 +95,9 @@ def describe_words(corpus: Corpus) -> Words:
     signs, length, frequency = _describe(corpus.forms)
     length[role & LATIN > 0] = length[role & LATIN > 0].clip(max=3)
 
-    reach = np.zeros((len(forms), 2), np.int8)
+    reach = np.zeros((len(forms), 2), np.int32)
     for label, sides in corpus.compounds.items():
-        reach[label] = words_around(*sides)
+        reach[label] = _reach(*sides)
     latin = np.flatnonzero((role & LATIN > 0) & matching(forms, r"\pL") & ~reach.any(axis=1))
     texts = [corpus.forms[form] for form in latin.tolist()]
     kinds = np.array(list(map(kind_of, texts, (corpus.term_of_form[latin] >= 0).tolist())), np.str_)
@@ -132,6 +132,17 @@ def describe_words(corpus: Corpus) -> Words:
         is_wanted = _among(corpus, wanted) & (corpus.term_of_form >= 0)
         words.role[is_wanted[form]] |= _ANYWHERE | MEANS
     return words
+
+
+def _reach(before: str, after: str) -> tuple[int, int]:
+    """1 for a word, but Chinese after the letter is measured in characters, since it can be two words.
+
+    >>> _reach("维生素", ""), _reach("", "型糖尿病"), _reach("type ", " diabetes")
+    ((1, 0), (0, 4), (1, 1))
+    """
+    if (before, after) == ("", "型"):
+        return 0, 2  # 2型 alone names nothing, so no phrase ends there
+    return int(bool(before)), len(after.lstrip("-–")) if has_han(after) else int(bool(after))
 
 
 def _roles(corpus: Corpus, forms: pa.Array) -> NDArray[np.uint8]:

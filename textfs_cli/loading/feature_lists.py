@@ -7,16 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.errors import InputError
+from textfs_cli.core.errors import InputError, naming
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.parallel import Workers
 from textfs_cli.core.tokeniser import RULES, Tokeniser
-from textfs_cli.ingest.own_outputs import is_own_output
 from textfs_cli.ingest.paths import require_existing
-from textfs_cli.ingest.tables.grid import naming, read_grid
+from textfs_cli.ingest.tables.grid import read_grid
 from textfs_cli.ingest.tables.sheets import is_workbook
+from textfs_cli.ingest.tables.sidecars import table_provenance
 from textfs_cli.ingest.tables.word_lists import read_word_list
-from textfs_cli.store.provenance import Provenance, read_sidecar
+from textfs_cli.store.own_outputs import is_own_output
+from textfs_cli.store.provenance import Provenance
 from textfs_cli.text.lexicon import entry_keys
 from textfs_cli.vectors.counts import Counts, count
 
@@ -40,7 +41,10 @@ class FeatureFile(NamedTuple):
 
 def read_feature_files(paths: Sequence[Path], encoding: str | None = None) -> list[FeatureFile]:
     """This needs no corpus, so that a wrong path is reported before the long work."""
-    files = [FeatureFile(path, _entries(path, encoding), read_sidecar(path)) for path in dict.fromkeys(paths)]
+    listed = {path: _entries(path, encoding) for path in paths}
+    files = [
+        FeatureFile(path, terms, table_provenance(path, terms, encoding)) for path, terms in listed.items()
+    ]
     if files and not any(file.entries for file in files):
         raise InputError(f"{_names(files)}: no terms; give a table from textfs, or a list of words")
     return files
@@ -58,7 +62,7 @@ def _entries(path: Path, encoding: str | None) -> list[str]:
         raise InputError(f"{path} is not a list of terms; give --features a .csv table or a .txt word list")
     data = path.read_bytes()
     if own := is_own_output(data):
-        encoding = "utf-8"  # --encoding speaks of the user's files
+        encoding = None  # --encoding speaks of the user's files, and Excel may have saved ours in another
     if own or is_workbook(data) or path.suffix.lower() in (".csv", ".tsv", ".xls"):
         with naming(path):
             rows = read_grid(data, path.suffix, encoding)

@@ -40,17 +40,6 @@ _AFTER_AMOUNT = r"[%~～±×万亿].*|\d.*|[mμnkc]?(?:[gmlL]|mol)|[UhdsM]|min|I
 _SPACE_BY_CHINESE = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 
 
-def words_around(before: str, after: str) -> tuple[int, int]:
-    """How many words a term has on either side of its letter or numeral.
-
-    >>> words_around("维生素", ""), words_around("", "型糖尿病"), words_around("type ", " diabetes")
-    ((1, 0), (0, 2), (1, 1))
-    """
-    if re.match(f"[-–]?(?:{_KIND_AFTER}.|反应蛋白)", after) or (after == "型" and not before):
-        return 0, 2  # 2型 alone names nothing, so no phrase ends there
-    return int(bool(before)), int(bool(after))
-
-
 def bind_labels(pool: Pool, labels: Places) -> None:
     """Give each letter or numeral that belongs to a term its own form, given where the `LABELS` stand."""
     gaps = matching(pool.strings(), "^[ \\-–]$")

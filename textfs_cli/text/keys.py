@@ -17,6 +17,7 @@ _COMPOUND_BEFORE = re.compile(r"(?:[A-Za-z0-9]+-)*$")
 _COMPOUND_AFTER = re.compile(r"(?:-[A-Za-z0-9]+)*")
 _ACRONYM_PLURAL = re.compile(r"(?:[A-Z]{2}|[A-Z][a-z][B-Z])s$").search  # CNNs and PhDs, but not GaAs
 _ONE_SPELLING = str.maketrans({"’": "'", "‘": "'", **dict.fromkeys(NAME_DOTS, "·")})
+_IS_CHINESE = re.compile("[一-鿿]+").fullmatch
 _LONGEST_ACRONYM = 4
 
 
@@ -33,7 +34,7 @@ def term_keys(texts: Iterable[str], rules: int = RULES) -> list[str]:
         from textfs_cli.text.first_rules import stemmed_keys
 
         return stemmed_keys(texts)
-    return [text if text.isalpha() and "一" <= min(text) <= "鿿" else _key(text) for text in texts]
+    return [text if _IS_CHINESE(text) else _key(text) for text in texts]
 
 
 def _key(text: str) -> str:
@@ -49,6 +50,8 @@ def _key(text: str) -> str:
 def _key_in_place(match: re.Match[str]) -> str:
     if not (word := match[1]):
         return ""
+    if word.isdigit():
+        return word + " "
     if word in cased_words():
         before, after = match.string[: match.start(1)], match.string[match.end(1) :]
         # A hyphenated compound is one token, whose key cannot depend on its neighbours.
@@ -61,6 +64,8 @@ def _key_in_place(match: re.Match[str]) -> str:
 
 
 def _word_key(word: str) -> str:
+    if word[-1].isdigit():
+        return word.casefold() + " "
     if not word.islower():
         if word[-1] == "s" and _ACRONYM_PLURAL(word):
             word = word[:-1]

@@ -21,8 +21,8 @@ from textfs_cli.text.stop_words import built_in_stop_words
 # A term has a Chinese character, or a letter and something more: 铅, CO2 and C++, but not x or 12.5%.
 _TERM = r"\p{Han}|\pL.|.\pL"
 _WITH_EXPONENT = r"^[\d.]+[eE](?:-\d+|\d\d?)$"  # 1e-5
-# How many tokens on either side say whether a word in capitals is an acronym.
-_CONTEXT = 6
+# How many tokens on either side tell a symbol from a word, and a list of acronyms from a title in capitals.
+_NEAR, _FAR = 6, 30
 
 
 def _synonym_keys(tokeniser: Tokeniser) -> dict[str, str]:
@@ -56,8 +56,10 @@ def with_terms(corpora: Sequence[Segmented], reuse_pool: bool = False) -> list[C
         _read_words(pool, wanted | unwanted)
 
     form_keys, own_keys = pool.keys, list(pool.keys)
+    sides = list({side for pair in pool.compounds.values() for side in pair})
+    side_keys = dict(zip(sides, term_keys(sides), strict=True))
     for form, (before, after) in pool.compounds.items():
-        own_keys[form] = "".join([*term_keys([before]), form_keys[form], *term_keys([after])])
+        own_keys[form] = side_keys[before] + form_keys[form] + side_keys[after]
     if synonyms:
         form_keys, own_keys = ([synonyms.get(key, key) for key in keys] for keys in (form_keys, own_keys))
         unwanted = {synonyms.get(key, key) for key in unwanted}
@@ -120,7 +122,8 @@ def _read_words(pool: Pool, phrases: set[str]) -> None:
 
 def _lower_ordinary_words(pool: Pool, doubtful: Places) -> None:
     """Where IT, As or MAP is only the ordinary word, give it a second form with that word's key."""
-    edges = doubtful - _CONTEXT, doubtful, doubtful + 1, doubtful + 1 + _CONTEXT
+    reach = np.where(as_mask(pc.ascii_is_upper(pool.strings()))[pool.at(doubtful)], _FAR, _NEAR)
+    edges = doubtful - reach, doubtful, doubtful + 1, doubtful + 1 + reach
     texts = map(pool.texts, edges[:-1], edges[1:])
     ordinary = doubtful[np.fromiter(map(is_ordinary, *texts), bool, len(doubtful))]
     forms, which = np.unique(pool.tokens[ordinary], return_inverse=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textfs_cli.text.lines import HAN, unwrap
-from textfs_cli.text.scripts import convertible, simplify_lines
+from textfs_cli.text.scripts import conversions, simplify_lines
 
 __all__ = ["normalise", "unwrap"]
 
@@ -97,7 +97,7 @@ _FOLDS = _Folds()
 def _table() -> NDArray[np.uint16]:
     """What each UTF-16 code unit folds to, or `_IN_CONTEXT`."""
     table = np.arange(0x10000, dtype="<u2")
-    table[list(map(ord, convertible()))] = _IN_CONTEXT
+    table[list(map(ord, conversions()))] = _IN_CONTEXT
     # Other scripts, surrogates and private codes take the slow way, which keeps this loop short.
     table[0x0500:0x2000] = table[0xA000:0xAC00] = table[0xD800:0xFF00] = _IN_CONTEXT
     for code in (*range(0x500), *range(0x2000, 0x3400), *range(0xFF00, 0x10000)):

@@ -40,7 +40,7 @@ def simplify_lines(lines: list[str], suspects: Sequence[int]) -> list[str]:
 
 def all_simplified(text: str) -> str:
     """The same text for both scripts, as 0.1.0 read it. It is for matching, since it spoils names."""
-    if text.isascii() or not _may_convert().take(np.frombuffer(text.encode("utf-16-le"), "<u2")).any():
+    if not _has_convertible(text):
         return text
     return "\n".join(map(_converted, text.split("\n")))
 
@@ -52,8 +52,9 @@ def _converted(line: str) -> str:
     return line
 
 
-def _has_convertible(line: str) -> bool:
-    return not convertible().isdisjoint(line) or max(line, default="") > "\uffff"
+def _has_convertible(text: str) -> bool:
+    units = text.encode("utf-16-le", "surrogatepass")
+    return not text.isascii() and bool(_may_convert().take(np.frombuffer(units, "<u2")).any())
 
 
 def _simplified(line: str) -> str:
@@ -69,20 +70,16 @@ def _leaning(text: str) -> int:
 
 
 @cache
-def convertible() -> frozenset[str]:
-    return frozenset(_conversions())
-
-
-@cache
 def _may_convert() -> NDArray[np.bool_]:
     """For each UTF-16 code unit."""
     table = np.zeros(0x10000, bool)
-    table[list(map(ord, convertible()))] = table[0xD800:0xDC00] = True
+    table[list(map(ord, conversions()))] = table[0xD800:0xDC00] = True
     return table
 
 
 @cache
-def _conversions() -> dict[str, str]:
+def conversions() -> dict[str, str]:
+    """Each character that the converter changes when it stands alone."""
     converted = _converter("t2s").convert("\n".join(_IDEOGRAPHS))[::2]
     return {old: new for old, new in zip(_IDEOGRAPHS, converted, strict=True) if old != new}
 
@@ -94,11 +91,11 @@ def _telling() -> tuple[re.Pattern[str], re.Pattern[str]]:
     def encodable(characters: str, encoding: str) -> set[str]:
         return set(characters.encode(encoding, "ignore").decode(encoding))
 
-    results = "".join(_conversions().values())
+    results = "".join(conversions().values())
     simplified = encodable(results, "gb2312") - encodable(results, "big5")
     # Big5 has its common characters first. The others, such as 噁, live on in chemistry and in names.
-    common = {old for old in encodable("".join(_conversions()), "big5") if old.encode("big5") < _RARE_IN_BIG5}
-    traditional = {old for old in common if _conversions()[old] in simplified}
+    common = {old for old in encodable("".join(conversions()), "big5") if old.encode("big5") < _RARE_IN_BIG5}
+    traditional = {old for old in common if conversions()[old] in simplified}
     return re.compile(f"[{''.join(sorted(traditional))}]"), re.compile(f"[{''.join(sorted(simplified))}]")
 
 
