@@ -168,3 +168,11 @@ def test_authors_are_told_apart(cell, authors):
 )
 def test_a_doi_has_one_spelling(text, doi):
     assert find_doi(text) == doi
+
+
+def test_a_garbled_record_is_skipped_alone(textfs, tmp_path):
+    records = [{"text": "锟斤拷" * 20}, {"text": "研究遮荫对茶树生长的影响。"}]
+    (tmp_path / "papers.json").write_text(json.dumps(records))
+    textfs("extract", "papers.json", "-o", "out")
+    with (tmp_path / "out/documents.csv").open(encoding="utf-8-sig") as table:
+        assert [row["status"] for row in csv.DictReader(table)] == ["skipped", "ok"]

@@ -154,13 +154,14 @@ def test_a_corpus_is_told_from_other_tables(text, expected):
 )
 def test_metadata_has_the_fields_that_its_table_has(tmp_path, text, expected):
     (tmp_path / "a.csv").write_bytes(text.encode("gbk"))
-    assert read_metadata(tmp_path / "a.csv", None, {"text": "only in the corpus"}) == {"007": expected}
+    (row,) = read_metadata(tmp_path / "a.csv", None, {"text": "only in the corpus"})
+    assert (row.doc, row.values) == ("007", expected)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("name,label\na,b", r"a\.csv: metadata needs a doc column.*name, label"),
+        ("name,label\na,b", r"metadata needs a doc or key column.*name, label"),
         ("doc,label\na,b\na,c", "a has two rows that differ in label"),
         ("doc,label\n,b", "names no doc"),
     ],

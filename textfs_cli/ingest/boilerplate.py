@@ -37,6 +37,7 @@ _CUES = (
     *("ccess article", "ccess paper", "S. Gov", "S Gov", "distributed under", "hard copies"),
 )
 
+_LONGEST_NOTICE = 1000
 _SENTENCE = re.compile(r".*?(?:\.(?=\s|[A-Z][a-z]+ [a-z])|[。\n]|$)\s*")
 _LEGAL_WORDS = re.compile(
     r"rights? ?reserved(?! [a-z])|\blicen[cs]ee\b|(?:exclusive|under(?: \S+){0,9}|sous) licen[cs]e"
@@ -108,8 +109,7 @@ def without_boilerplate(abstract: str) -> str:
     >>> without_boilerplate("[No abstract available]"), without_boilerplate("Copyright law is old.")
     ('', 'Copyright law is old.')
     """
-    if any(cue in abstract for cue in _CUES):
-        abstract = _without_notices(abstract)
+    abstract = without_notices(abstract)
     for _ in range(3):  # one note can follow another
         tail = abstract[-_LONGEST_CLOSING_NOTE:]
         if not any(cue in tail for cue in _CLOSING_CUES):
@@ -120,8 +120,10 @@ def without_boilerplate(abstract: str) -> str:
     return "" if len(abstract) <= _LONGEST_PLACEHOLDER and _PLACEHOLDER.fullmatch(abstract) else abstract
 
 
-def _without_notices(abstract: str) -> str:
-    """Text after a notice stays, since some journals put a summary or a translation there."""
+def without_notices(abstract: str) -> str:
+    """Remove copyright and licence notices. Text after one stays: it may be a summary or a translation."""
+    if not any(cue in abstract for cue in _CUES):
+        return abstract
     kept, position = [], 0
     for notice in _NOTICE.finditer(abstract):
         if notice.start() >= position and (end := _notice_end(abstract, notice.start())) > notice.start():
@@ -133,7 +135,7 @@ def _without_notices(abstract: str) -> str:
 def _notice_end(abstract: str, start: int) -> int:
     """A notice runs on while its sentences are legal wording or names."""
     end = start
-    for sentence in _SENTENCE.finditer(abstract, start):
+    for sentence in _SENTENCE.finditer(abstract, start, start + _LONGEST_NOTICE):
         most_prose_words = 2 if end == start else 0
         if len(_PROSE_WORD.findall(sentence[0])) > most_prose_words and not _LEGAL_WORDS.search(sentence[0]):
             break

@@ -77,13 +77,13 @@ def parse_authors(cell: str) -> tuple[str, ...]:
 def _names(text: str) -> list[str]:
     """A comma may stand between two names, or inside one. So may a space, in Chinese."""
     if _CHINESE_NAMES.fullmatch(text):
-        names = re.split(r"[,，\s]+", text)
+        words = re.split(r"[,，\s]+", text)
         return (
-            names
-            if min(map(len, filter(None, names)), default=0) > 1
+            words
+            if min(map(len, filter(None, words)), default=0) > 1
             else re.split("[,，]", "".join(text.split()))
         )
-    names = []
+    names: list[str] = []
     for piece in filter(None, map(str.strip, re.split("[,，]", text))):
         if names and "," not in names[-1] and (_INITIALS.fullmatch(piece) or " " not in names[-1]):
             names[-1] += f", {piece}"

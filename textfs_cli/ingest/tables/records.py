@@ -13,6 +13,7 @@ from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.dois import find_doi
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.paper.structure import parse_paper
+from textfs_cli.ingest.readability import check_readable
 from textfs_cli.ingest.tables.cells import clean_cell, parse_authors, parse_keywords, parse_year
 from textfs_cli.ingest.tables.columns import TEXT_FIELDS, candidate_columns, check_chosen, find_columns
 from textfs_cli.ingest.tables.databases import row_reader
@@ -58,9 +59,6 @@ class RawDocument:
     row: int = 0
 
 
-Record = RawDocument
-
-
 def read_records(data: bytes, suffix: str, options: ReadOptions) -> list[RawDocument]:
     """Every record, even one with no text, which `to_document` refuses so that it alone is skipped."""
     return [
@@ -78,6 +76,7 @@ def is_corpus_table(data: bytes, suffix: str, options: ReadOptions) -> bool:
 
 def to_document(record: RawDocument, options: ReadOptions) -> Document:
     """Normalise a record and find the structure of its text. Its own columns win over what that finds."""
+    check_readable(f"{record.title}\n{record.abstract}\n{record.text}")
     title = unwrap(clean_cell(record.title), options.keep_spaces).replace("\n", " ").strip()
     abstract = _ABSTRACT_LABEL.sub("", clean_cell(record.abstract))
     abstract = without_boilerplate(unwrap(abstract, options.keep_spaces).strip())
