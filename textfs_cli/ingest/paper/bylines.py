@@ -28,6 +28,7 @@ _INSTITUTION = re.compile(
 ).search
 _ADDRESS = re.compile(r"^\W{0,2}[(（]|[)）]$|^\d|[,，]").search
 _POSTCODE = re.compile(r"(?<![\d.])\d{6}(?:\W{1,3}[A-Za-z. ]{3,12})?\W{0,3}$").search
+_SIX_DIGITS = re.compile("[0-9][0-9]{5}").search
 _E_MAIL = re.compile(r"[\w}]@\w").search
 _SENTENCE = re.compile(r"[的了是在说将。].|\b(?:is|are|was|were|has|have|said|we|that)\b").search
 _CREDIT = re.compile(
@@ -108,6 +109,8 @@ def skip_bylines(text: str, chinese: bool) -> str:
 
 def has_address(text: str) -> bool:
     """Whether a line under the title gives a Chinese workplace and postcode, as a paper's does."""
+    if text.isascii() or not _SIX_DIGITS(text, 0, 600):
+        return False
     lines = [line for line in map(str.strip, text[:600].split("\n")) if line][1:5]
     return any(
         _POSTCODE(line) and has_han(line) and _INSTITUTION(line) and not _SENTENCE(line) for line in lines

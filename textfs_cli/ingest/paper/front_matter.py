@@ -10,6 +10,8 @@ from textfs_cli.ingest.paper.mastheads import (
     is_dateline,
     is_imprint,
     is_masthead,
+    is_plain_prose,
+    may_be_masthead,
     read_masthead,
     squeeze,
 )
@@ -19,6 +21,9 @@ _TOP = 40  # lines in which front matter is looked for
 _LONGEST_TITLE = 120  # columns, of which a Chinese character takes two
 _NARROW_PAGE = 48  # columns
 _CENTRED = 6  # columns of indent; a paragraph has up to four
+_WRAP_SAMPLE = 12  # lines that show whether a text is wrapped
+_NEVER_ENDS_HEADLINE = "，,；;.:："
+# （注：…。）, or a closing *, ①, 1) or [1]
 _NOTE_ON_TITLE = re.compile(
     r"（注：.{0,300}?[。.]）|(?:[*∗†①②☆]{1,3}|(?<=[^\x00-\x7f])\d\)|\[[\d*]\]|被引量：\d+|(?<=[a-z]{4})\.)$"
 )
@@ -67,13 +72,49 @@ def read_top(text: str, title: str, *, is_paper: bool, chinese: bool, keep_space
     return Top(title, year, skip_bylines(rest, chinese) if is_paper and title else rest, is_paper)
 
 
+def read_headline(text: str, title: str, keep_spaces: bool) -> Top | None:
+    """A short cut to what `read_top` finds in most news; None if the text may have front matter.
+
+    It takes a line alone, prose from the start, or a headline with the text right under it.
+    """
+    first, _, rest = text.removeprefix("\n").partition("\n")
+    line = first.strip()
+    if not line or (rest and has_address(text)):
+        return None
+    if is_plain_prose(line):
+        if title and (is_signature(line) or any(_find_title(text.split("\n", _TOP)[:_TOP], title))):
+            return None
+        return Top(title, "", text, False)
+    is_alone = not rest or rest.isspace()
+    if title or may_be_masthead(line) or line[-1] in _NEVER_ENDS_HEADLINE:
+        return None
+    if _columns(line) > _LONGEST_TITLE / (1 + is_alone) or not (is_alone or _has_text_under(first, rest)):
+        return None
+    return Top(join_title([line], keep_spaces), "", rest, False)
+
+
+def _has_text_under(headline: str, rest: str) -> bool:
+    """Whether a paragraph follows a headline, with no byline, date or issue between them."""
+    lines = [headline, *rest.split("\n", _WRAP_SAMPLE - 1)[: _WRAP_SAMPLE - 1]]
+    next_line = lines[1].strip()
+    below = next_line or "".join(lines[2:3]).strip()
+    if not below or is_signature(below) or (next_line and not _is_unwrapped(lines)):
+        return False
+    if is_plain_prose(below):
+        return True
+    top = [headline, *rest.split("\n", _TOP - 2)[: _TOP - 2]]
+    return not is_dateline(below) and not read_masthead(top, is_paper=False, has_title=False)[0]
+
+
 def join_title(lines: list[str], keep_spaces: bool) -> str:
     """One line, without the marks of footnotes."""
     title = ""
     for line in filter(None, map(str.strip, lines)):
         is_spaced = keep_spaces or (title[-1:].isascii() and line[0].isascii() and title[-1:] != "-")
         title += " " + line if is_spaced else line
-    return _NOTE_ON_TITLE.sub("", unwrap(title, keep_spaces)).strip()
+    title = unwrap(title, keep_spaces)
+    may_have_note = "（注" in title or not title[-1:].isalpha()
+    return _NOTE_ON_TITLE.sub("", title).strip() if may_have_note else title
 
 
 def read_labelled_title(value: str, keep_spaces: bool) -> str:
@@ -227,14 +268,14 @@ def _headline_lines(lines: list[str]) -> int:
     is_alone = not any(map(str.strip, lines[1:]))
     if _columns(first) > _LONGEST_TITLE / (1 + is_alone) or "。" in first:
         return 0
-    wrapped = runs_on(lines[:12])
+    wrapped = runs_on(lines[:_WRAP_SAMPLE])
     if not is_alone and lines[1].strip() and indent(lines[0]) >= indent(lines[1]) + _CENTRED:
         # A headline that fills its line goes on in a shorter one.
         is_full = _columns(first) > max(36, _columns(lines[1]) + 2)
         return 1 + (is_full and not wrapped[1] and "。" not in lines[1])
-    if first[-1] in "，,；;.:：":
+    if first[-1] in _NEVER_ENDS_HEADLINE:
         return 0
-    return int(not wrapped[0] or _is_unwrapped(lines[:12]) or _count_signatures(lines[1:]) > 0)
+    return int(not wrapped[0] or _is_unwrapped(lines[:_WRAP_SAMPLE]) or _count_signatures(lines[1:]) > 0)
 
 
 def _is_unwrapped(lines: list[str]) -> bool:

@@ -54,10 +54,13 @@ _RUN_IN = re.compile(
     r"|(?<=[.。] K)ey ?words ?[:：—]|(?<=[\s)]A)bstract ?[:：]"
     r"|(?<=\d\)A)bstract |(?<=【)(?:摘要|关键[词字])】)"
 )
-# In a paper that has lost all its line ends, headings do too.
+# In a paper that has lost all its line ends, headings do too: …。 2 方法 …, …. 3. Results We …, 参考文献[1]
 _RUN_IN_HEADING = re.compile(
-    r"(?<=[。.\s])(?=\d[.、]? ?(?:[引前]言|结[论语果]|结束语|(?:材料与|研究)?方法|讨论)\s"
-    r"|\d\.? (?:Introduction|Methods|Results|Conclusions?) [A-Z]|参考文献\W{0,3}\[1\])"
+    r"""[0-9参] (?<=[。.\s].) (?:
+        (?<!参) (?= [.、]?\ ?(?:[引前]言|结[论语果]|结束语|(?:材料与|研究)?方法|讨论)\s
+                  | \.?\ (?:Introduction|Methods|Results|Conclusions?)\ [A-Z] )
+      | (?<=参) (?=考文献\W{0,3}\[1\]) )""",
+    re.VERBOSE,
 )
 _SECOND_LINE = re.compile(r"[^\n]*+\n\s*+\S").match
 _FRONT = 3000  # characters in which run-in labels are looked for
@@ -84,7 +87,7 @@ class Block:
 def cut_blocks(text: str) -> list[Block]:
     """Cut the text at each label and top-level heading. The first block is of kind "start"."""
     if not _SECOND_LINE(text):
-        text = _RUN_IN_HEADING.sub("\n", text)
+        text = _RUN_IN_HEADING.sub(lambda first: "\n" + first[0], text)
     text = f"\n{_RUN_IN.sub(_start_line, text[:_FRONT])}{text[_FRONT:]}"
     blocks = [Block("start", "")]
     start = position = 0

@@ -81,10 +81,8 @@ def read_masthead(lines: list[str], *, is_paper: bool, has_title: bool) -> tuple
         is_next = is_expected and not unknown
         if is_expected:
             is_known = unknown < (1 if has_title else 3) and is_imprint(line)
-        else:  # a headline may mention an issue, and goes on after it
-            is_known = not unknown and bool(
-                _WEB_ADDRESS(line) or (_ENDS_IN_NUMBER(line[-2:]) and _CITATION(line))
-            )
+        else:
+            is_known = not unknown and _starts_masthead(line)
         if is_known or _is_issue(line, is_next or end > 0):
             end, unknown, year = index + 1, 0, year or _year_of(line)
         elif is_next and is_publisher(line):
@@ -94,6 +92,20 @@ def read_masthead(lines: list[str], *, is_paper: bool, has_title: bool) -> tuple
             if unknown > (2 if end else 4):
                 break
     return end, year
+
+
+def may_be_masthead(line: str) -> bool:
+    """Whether the stripped first line of a text that has no sign of a paper could be part of a masthead."""
+    return _starts_masthead(line) or _is_issue(line, False)
+
+
+def _starts_masthead(line: str) -> bool:
+    """A headline may mention an issue too, but goes on after it."""
+    return bool(_WEB_ADDRESS(line) or (_ENDS_IN_NUMBER(line[-2:]) and _CITATION(line)))
+
+
+def is_plain_prose(line: str) -> bool:
+    return len(line) > _LONGEST_LINE or "。" in line
 
 
 def is_imprint(line: str) -> bool:
@@ -140,7 +152,7 @@ def _has_date(line: str) -> bool:
 
 
 def _is_running_text(line: str) -> bool:
-    if len(line) > _LONGEST_LINE or "。" in line:
+    if is_plain_prose(line):
         return True
     return (line.isascii() or "，" in line) and _CLAUSE(line) is not None
 

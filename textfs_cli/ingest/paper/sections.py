@@ -21,14 +21,15 @@ _FOOTNOTE = re.compile(
 )
 _SHORTEST_PARAGRAPH = 40  # characters; a shorter line with no full stop is a heading or a signature
 _LONGEST_UNDIVIDED = 300
+_LONG_SENTENCE = 200
 
 
 def divide(sections: list[Block], is_paper: bool, keep_spaces: bool) -> tuple[str, str, str]:
     """The introduction, body and conclusion. Where no heading names one, a paragraph stands in for it."""
-    opening = closing = range(0)
-    if len(sections) > 1:
-        opening, closing = _find_introduction(sections), _find_conclusion(sections)
-        closing = range(max(closing.start, opening.stop), closing.stop)
+    if len(sections) == 1:
+        return divide_unheaded(sections[0].text, is_paper, keep_spaces)
+    opening, closing = _find_introduction(sections), _find_conclusion(sections)
+    closing = range(max(closing.start, opening.stop), closing.stop)
     middle = [
         section for index, section in enumerate(sections) if index not in opening and index not in closing
     ]
@@ -40,15 +41,28 @@ def divide(sections: list[Block], is_paper: bool, keep_spaces: bool) -> tuple[st
         introduction, body = _end_introduction(introduction)
     body, conclusion = drop_closing_credits(body, is_paper), drop_closing_credits(conclusion, is_paper)
 
-    has_sections = bool(opening or closing)
-    if not has_sections and "\n" not in body:
-        return _divide_paragraph(body)
-    fewest_breaks = 2 if has_sections else 0  # a short paper with sections keeps its body
-    if not introduction and body.count("\n") >= fewest_breaks:
+    if not (opening or closing):
+        return _divide_by_paragraphs(body)
+    # A short paper with sections keeps its body.
+    if not introduction and body.count("\n") >= 2:
         introduction, body = _take_first(body)
-    if not conclusion and body.count("\n") >= fewest_breaks:
+    if not conclusion and body.count("\n") >= 2:
         body, conclusion = _take_last(body)
     return introduction, body, conclusion
+
+
+def divide_unheaded(text: str, is_paper: bool, keep_spaces: bool) -> tuple[str, str, str]:
+    """The introduction, body and conclusion of a text that has no headings."""
+    if not text:
+        return "", "", ""
+    return _divide_by_paragraphs(drop_closing_credits(_unwrap("\n" + text, keep_spaces), is_paper))
+
+
+def _divide_by_paragraphs(text: str) -> tuple[str, str, str]:
+    if "\n" not in text:
+        return _divide_paragraph(text)
+    introduction, rest = _take_first(text)
+    return introduction, *_take_last(rest)
 
 
 def _join(sections: list[Block], keep_spaces: bool) -> str:
@@ -56,7 +70,10 @@ def _join(sections: list[Block], keep_spaces: bool) -> str:
         return ""
     # A heading that names the subject stays. One that any paper could have is in no part.
     texts = [(each.label if each.kind == "heading" else "\n\n") + each.text for each in sections]
-    text = "".join(texts)
+    return _unwrap("".join(texts), keep_spaces)
+
+
+def _unwrap(text: str, keep_spaces: bool) -> str:
     return unwrap(_FOOTNOTE.sub("", text) if "①" in text else text, keep_spaces)
 
 
@@ -127,8 +144,14 @@ def _take_last(text: str) -> tuple[str, str]:
 
 def _divide_paragraph(text: str) -> tuple[str, str, str]:
     """Long text that has lost its line ends opens and closes with a sentence."""
-    if len(text) > _LONGEST_UNDIVIDED:
-        ends = [found.end() for found in _SENTENCE_END.finditer(text, 0, len(text) - 2)]
-        if len(ends) > 1:
-            return text[: ends[0]].strip(), text[ends[0] : ends[-1]].strip(), text[ends[-1] :].strip()
+    stop = len(text) - 2
+    if len(text) > _LONGEST_UNDIVIDED and (first := _SENTENCE_END.search(text, 0, stop)):
+        # The last sentence is nearly always short, which spares a search of the whole text.
+        for start in (max(first.end(), stop - _LONG_SENTENCE), first.end()):
+            if ends := [found.end() for found in _SENTENCE_END.finditer(text, start, stop)]:
+                return (
+                    text[: first.end()].strip(),
+                    text[first.end() : ends[-1]].strip(),
+                    text[ends[-1] :].strip(),
+                )
     return "", text, ""

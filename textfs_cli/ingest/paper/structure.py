@@ -9,7 +9,7 @@ from textfs_cli.ingest.paper.bylines import is_byline, skip_bylines, skip_credit
 from textfs_cli.ingest.paper.keyword_lists import split_keywords, take_list
 from textfs_cli.ingest.paper.labels import Block, cut_blocks
 from textfs_cli.ingest.paper.mastheads import find_year
-from textfs_cli.ingest.paper.sections import divide
+from textfs_cli.ingest.paper.sections import divide, divide_unheaded
 from textfs_cli.text.lines import is_chinese, runs_on, unwrap
 
 __all__ = ["parse_paper", "split_keywords"]
@@ -36,12 +36,23 @@ def parse_paper(text: str, *, title: str = "", keep_spaces: bool = False) -> Doc
     """
     if not title:
         text = text.removeprefix("# ")  # a title, and no section's heading
-    blocks, lists = _lift_keywords(cut_blocks(text))
-    paper = _Paper(join_steps(blocks), keep_spaces)
-    document = paper.read(" ".join(title.split("\n")).strip())
-    document.keywords = _own_keywords(lists, paper.chinese, is_translated=bool(document.second_abstract))
+    blocks = cut_blocks(text)
+    title = title and " ".join(title.split("\n")).strip()
+    if len(blocks) == 1 and (top := front_matter.read_headline(blocks[0].text, title, keep_spaces)):
+        introduction, body, conclusion = divide_unheaded(top.rest, False, keep_spaces)
+        document = Document(title=top.title, introduction=introduction, body=body, conclusion=conclusion)
+    else:
+        document = _read_blocks(blocks, title, keep_spaces)
     if not (document.body or document.title or any(document.texts())):  # it is all that the file says
         document.body = unwrap(text, keep_spaces)
+    return document
+
+
+def _read_blocks(blocks: list[Block], title: str, keep_spaces: bool) -> Document:
+    blocks, lists = _lift_keywords(blocks)
+    paper = _Paper(join_steps(blocks), keep_spaces)
+    document = paper.read(title)
+    document.keywords = _own_keywords(lists, paper.chinese, is_translated=bool(document.second_abstract))
     return document
 
 
