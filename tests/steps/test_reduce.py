@@ -97,7 +97,7 @@ def test_inconsistent_rows_are_compared_by_their_shares(second, kept):
 def test_a_corpus_gives_a_true_reduct_which_top_fills_up(textfs):
     terms = reduced(textfs, SAMPLE)
     corpus = load_corpus(SAMPLE)
-    table = count_terms(corpus, columns=corpus.find_terms(entry_keys(terms, corpus.tokeniser))).toarray() > 0
+    table = count_terms(corpus)[:, corpus.find_terms(entry_keys(terms, corpus.tokeniser))].toarray() > 0
     everything = list(range(len(terms)))
     assert all(len(shares) == 1 for shares in distributions(table, corpus.labels, everything))
     assert slow_reduct(table, corpus.labels) == everything

@@ -5,9 +5,10 @@ from scipy.sparse import csr_array, hstack
 
 from textfs_cli.classifiers.linear import class_costs, fit_planes
 from textfs_cli.core.numeric import Floats, Floats32, Integers
-from textfs_cli.selection.ranking import Ranking, Sample, rank_by_formula, with_classes
+from textfs_cli.selection.ranking import Ranking, Sample, best_first, with_classes
 from textfs_cli.selection.term_scores import information_gain
-from textfs_cli.vectors.rows import scale_rows, term_weights, weigh, with_values
+from textfs_cli.selection.turns import take_turns
+from textfs_cli.vectors.rows import members, scale_rows, term_weights, weigh, with_values
 
 _CANDIDATES = 12_800
 # Two rounds halve the terms, until this few are left.
@@ -31,13 +32,36 @@ def _saliency(x: csr_array, planes: Floats32, classes: Integers, costs: Floats32
     return np.asarray((planes[:-1] ** 2 * np.sqrt(curvature)).sum(axis=1, dtype=np.float64))
 
 
+def _candidates(sample: Sample, top: int | None) -> Integers:
+    """The ranking of `ig --combine turns`, at a cost that does not multiply classes by terms.
+
+    A class favours only terms that it holds, and its gain needs only itself and the rest.
+    """
+    sizes, df, total = sample.sizes.ravel(), sample.document_frequencies, len(sample.classes)
+    table = members(sample.classes, len(sizes), np.float32) @ sample.counts.sign()
+    table.sort_indices()
+
+    def best_terms(number: int) -> Integers:
+        cells, size = slice(*table.indptr[number : number + 2]), sizes[number]
+        columns, inside = table.indices[cells], table.data[cells].astype(np.float64)
+        favoured = total * inside > size * df[columns]
+        columns, inside = columns[favoured], inside[favoured]
+        gains = information_gain(np.array([inside, df[columns] - inside]), np.array([[size], [total - size]]))
+        return columns[best_first(gains[0], df[columns], top)]
+
+    lists = list(sample.workers.threads(best_terms, range(len(sizes))))
+    # Last come the terms that favour no class, the commonest first.
+    lists.append(best_first(df, df, min(top or len(df), np.count_nonzero(df))))
+    classes, columns = np.repeat(np.arange(len(lists)), list(map(len, lists))), np.concatenate(lists)
+    return columns[take_turns(classes, columns, np.ones(len(lists)), classes == len(sizes))[:top]]
+
+
 def eliminate(sample: Sample, top: int | None) -> Ranking:
     """A term's score is the number of rounds that it survived, plus a fraction for its place in the last.
 
     The candidates are the best terms by information gain, classes taking turns. Others follow, and score 0.
     """
-    wanted = top and max(top, _CANDIDATES)
-    columns = rank_by_formula(sample, wanted, information_gain, None, "turns", 1).columns
+    columns = _candidates(sample, top and max(top, _CANDIDATES))
     scores = np.zeros(len(columns))
     size = min(len(columns), _CANDIDATES)
     classes, copies = sample.classes, np.ones(len(sample.classes), np.float32)

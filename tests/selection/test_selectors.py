@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from scipy.stats import chi2_contingency
 from sklearn.metrics import mutual_info_score
 
+from textfs_cli.selection.elimination import _candidates
 from textfs_cli.selection.iaca import Distances
 from textfs_cli.selection.ranking import Sample, rank_in_equal_turns
 from textfs_cli.selection.selectors import SELECTORS
@@ -135,3 +136,12 @@ def test_elimination_prefers_a_weaker_term_to_a_repetition():
     sample = Sample(csr_array(counts.astype(np.float32)), classes)
     assert 5 not in SELECTORS["chi"].function(sample, 3).columns
     assert 5 in SELECTORS["rfe"].function(sample, 3).columns
+
+
+@pytest.mark.parametrize("top", [None, 4, 20, 100])
+@pytest.mark.parametrize("classes", [1, 3, 15])
+def test_elimination_starts_from_information_gain_in_turns(classes, top):
+    counts = np.column_stack([random_sample(classes)[0], np.ones(45), np.zeros(45)])
+    sample = Sample(csr_array(counts.astype(np.float32)), np.arange(45) % classes)
+    expected = SELECTORS["ig"].function(sample, top, combine="turns").columns
+    assert _candidates(sample, top).tolist() == expected.tolist()
