@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations_with_replacement
 from math import isqrt
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textfs_cli.classifiers.decisions import Decisions
 from textfs_cli.core.errors import OptionError
-from textfs_cli.core.numeric import Floats32, Integers
+from textfs_cli.core.numeric import Floats32, Integers, Mask
 from textfs_cli.core.parallel import Workers
 from textfs_cli.vectors.rows import Points, membership
 
@@ -23,6 +25,40 @@ _LEAST_DISTANCE = 0.01
 # A term in more documents than this is cheaper to multiply densely, zeros and all.
 _DENSE_SHARE = 0.04
 _BLOCK_CELLS = 4_000_000
+_TILE = 1000
+
+
+class _Split(NamedTuple):
+    """Points whose common columns are held densely, and any others sparsely."""
+
+    common: Floats32
+    rare: csr_array | None
+
+    @classmethod
+    def of(cls, x: Points, is_common: Mask | None) -> Self:
+        if is_common is None:
+            return cls(x, None)
+        return cls(x[:, np.flatnonzero(is_common)].toarray(), x[:, np.flatnonzero(~is_common)])
+
+    def transposed(self) -> Self:
+        return type(self)(self.common.T, None if self.rare is None else self.rare.T.tocsr())
+
+    def times(self, other: Self) -> Floats32:
+        products = self.common @ other.common
+        if self.rare is not None:
+            products += (self.rare @ other.rare).toarray()
+        return products
+
+
+def _common_columns(points: Points) -> Mask | None:
+    if isinstance(points, np.ndarray):
+        return None
+    return np.bincount(points.indices, minlength=points.shape[1]) > _DENSE_SHARE * points.shape[0]
+
+
+def _similarities(squared_distances: Floats32, squared_lengths: Floats32) -> Floats32:
+    least = _LEAST_DISTANCE * (np.sqrt(squared_lengths.mean()) or 1)
+    return np.asarray(1 / np.sqrt(squared_distances.clip(least**2)))
 
 
 class NeighbourIndex:
@@ -30,14 +66,8 @@ class NeighbourIndex:
 
     def __init__(self, points: Points) -> None:
         self.size = points.shape[0]
-        self._half_squares = _squared_lengths(points) / 2
-        self._least_distance = _LEAST_DISTANCE * (np.sqrt(2 * self._half_squares.mean()) or 1)
-        if not isinstance(points, np.ndarray):
-            common = np.bincount(points.indices, minlength=points.shape[1]) > _DENSE_SHARE * self.size
-            self._common, self._rare = np.flatnonzero(common), np.flatnonzero(~common)
-            self._dense, self._sparse = points[:, self._common].toarray().T, points[:, self._rare].T.tocsr()
-        else:
-            self._dense = points.T
+        self._squares, self._is_common = _squared_lengths(points), _common_columns(points)
+        self._points = _Split.of(points, self._is_common).transposed()
 
     def blocks(self, rows: int) -> Iterator[slice]:
         step = max(_BLOCK_CELLS // self.size, 64)
@@ -49,16 +79,41 @@ class NeighbourIndex:
         return np.concatenate([pair[0] for pair in found]), np.concatenate([pair[1] for pair in found])
 
     def _nearest(self, x: Points, k: int) -> tuple[Integers, Floats32]:
-        if not isinstance(x, np.ndarray):
-            closeness = x[:, self._common].toarray() @ self._dense
-            closeness += (x[:, self._rare] @ self._sparse).toarray()
-        else:
-            closeness = x @ self._dense
         # x·p - |p|² / 2 is greatest where the distance is least.
-        closeness -= self._half_squares
+        closeness = _Split.of(x, self._is_common).times(self._points)
+        closeness -= self._squares / 2
         places = _greatest(closeness, k)
         squares = _squared_lengths(x)[:, np.newaxis] - 2 * np.take_along_axis(closeness, places, axis=1)
-        return places, 1 / np.sqrt(squares.clip(self._least_distance**2))
+        return places, _similarities(squares, self._squares)
+
+
+def _nearest_among_themselves(x: Points, copies: Integers, k: int, workers: Workers) -> Floats32:
+    """1 / distance from each row to its k nearest, nearest first, where row i stands `copies[i]` times.
+
+    Distance is symmetric, so each pair of tiles is multiplied once and serves both.
+    """
+    squares, is_common = _squared_lengths(x), _common_columns(x)
+    tiles = [slice(first, first + _TILE) for first in range(0, len(copies), _TILE)]
+    rows = [_Split.of(x[tile], is_common) for tile in tiles]
+    columns = [tile.transposed() for tile in rows]
+
+    def greatest(values: Floats32) -> Floats32:
+        return np.partition(values, -k, axis=1)[:, -k:].copy() if values.shape[1] > k else values
+
+    def search(pair: tuple[int, int]) -> dict[int, Floats32]:
+        a, b = pair
+        products = rows[a].times(columns[b])
+        sides = {b: (products.T, tiles[a]), a: (products, tiles[b])}
+        return {
+            own: greatest(np.repeat(values - squares[other] / 2, copies[other], axis=1))
+            for own, (values, other) in sides.items()
+        }
+
+    best = [np.zeros((len(squares[tile]), 0), np.float32) for tile in tiles]
+    for found in workers.threads(search, combinations_with_replacement(range(len(tiles)), 2)):
+        for own, closeness in found.items():
+            best[own] = greatest(np.hstack([best[own], closeness]))
+    return _similarities(np.sort(squares[:, np.newaxis] - 2 * np.vstack(best)), np.repeat(squares, copies))
 
 
 def _squared_lengths(x: Points) -> Floats32:
@@ -147,14 +202,10 @@ def density_knn(
 ) -> Neighbours:
     """Divide each neighbour's vote by its mean similarity to its own k nearest training documents."""
     plain = knn(x, classes, copies, workers, k=k, vote=vote)
-    index = plain.index
-    others = min(plain.k, index.size - 1)
+    others = min(plain.k, len(plain.classes) - 1)
     if not others:
         return plain
-
-    def densities(block: slice) -> Floats32:
-        # The nearest is the document itself, or a copy that stands in for it.
-        return index.nearest(x[block], others + 1)[1][:, 1:].mean(axis=1)
-
-    density = np.concatenate(list(workers.threads(densities, index.blocks(len(copies)))))
-    return replace(plain, worth=plain.worth / np.repeat(density, copies.astype(np.intp)))
+    repeats = copies.astype(np.intp)
+    # The nearest is the document itself, or a copy that stands in for it.
+    density = _nearest_among_themselves(x, repeats, others + 1, workers)[:, 1:].mean(axis=1)
+    return replace(plain, worth=plain.worth / np.repeat(density, repeats))

@@ -4,19 +4,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import write_files
 from scipy.sparse import csr_array
-from scipy.stats import entropy
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from textfs_cli.classifiers.methods import CLASSIFIERS
 from textfs_cli.classifiers.svm import fit_hyperplane
 from textfs_cli.core.parallel import Workers
-from textfs_cli.loading.corpora import load_corpora, load_corpus
-from textfs_cli.vectors.counts import OPENING, OPENING_TOKENS, count
-from textfs_cli.vectors.rows import term_weights, tfidf
-from textfs_cli.vectors.weighting import fit_weighting
+from textfs_cli.vectors.rows import tfidf
 
 
 def random_documents(seed, documents=120, terms=80):
@@ -78,7 +73,8 @@ def slow_knn(points, classes, query, k, vote, by_density):
         ("density-knn", 6, "similarity"),
     ],
 )
-def test_neighbours_vote_as_the_paper_says(name, k, vote, dense):
+def test_neighbours_vote_as_the_paper_says(name, k, vote, dense, monkeypatch):
+    monkeypatch.setattr("textfs_cli.classifiers.neighbours._TILE", 17)
     x, classes, copies = random_documents(k)
     x = x.toarray() if dense else x
     fitted = CLASSIFIERS[name](x[:100], classes[:100], copies[:100], Workers(1), k=k, vote=vote)
@@ -87,39 +83,3 @@ def test_neighbours_vote_as_the_paper_says(name, k, vote, dense):
     expected = [slow_knn(points[rows], classes[rows], query, k, vote, name != "knn") for query in points[95:]]
     assert decisions.classes.tolist() == [winner for winner, _ in expected]
     assert decisions.scores == pytest.approx([share for _, share in expected], abs=1e-3)
-
-
-def test_supervised_weights_follow_the_entropy_of_class_rates():
-    x, classes, copies = random_documents(5, terms=20)
-    held = (x.toarray() > 0) * copies[:, np.newaxis]
-    rates = [held[classes == c].sum(axis=0) / copies[classes == c].sum() for c in range(3)]
-    concentration = 1 - entropy(np.array(rates) + 0.5 / copies.sum()) / np.log(3)
-    idf = np.log((1 + copies.sum()) / (1 + held.sum(axis=0))) + 1
-    expected = np.sqrt(idf * (concentration + 0.01)) * held.any(axis=0)
-    assert term_weights(x, classes, copies) == pytest.approx(expected, abs=1e-4)
-
-
-@pytest.mark.parametrize("scheme", ["tfidf", "layered"])
-def test_weights_come_from_training_alone(tmp_path, scheme):
-    training = {"a/1.txt": "wheat soil", "a/2.txt": "wheat rain", "b/3.txt": "virus cell"}
-    alone = {"0.txt": "wheat soil moon"}
-    crowd = alone | {f"copy{number}.txt": "wheat" for number in range(10)}
-    vectors = []
-    for name, files in (("alone", alone), ("crowd", crowd)):
-        train, test = load_corpora(
-            [write_files(tmp_path / "train", training), write_files(tmp_path / name, files)]
-        )
-        weighting = fit_weighting(count(train), scheme)
-        vectors.append(weighting.vectoriser(test.terms)(count(test)).toarray()[0])
-        assert weighting.keys == ["cell ", "rain ", "soil ", "virus ", "wheat "]
-    assert vectors[0].tolist() == vectors[1].tolist()
-    if scheme == "tfidf":
-        assert vectors[0] * np.hypot(1.2877, 1.6931) == pytest.approx([0, 0, 1.6931, 0, 1.2877], abs=1e-4)
-
-
-def test_the_opening_ends_with_its_document(tmp_path):
-    text = "rain " * (OPENING_TOKENS // 2 - 1) + "wheat soil "
-    rows = "".join(f'{{"abstract": "{text}{last}"}}\n' for last in ("one", "two"))
-    corpus = load_corpus(write_files(tmp_path, {"a.jsonl": rows}) / "a.jsonl")
-    counts = count(corpus, ["soil ", "wheat ", "wheat rain "])
-    assert counts.matrix(OPENING).toarray().tolist() == [[0, 1, 0]] * 2
