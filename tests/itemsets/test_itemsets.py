@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from textfs_cli.itemsets import joins, limit
-from textfs_cli.itemsets.baskets import Baskets
+from textfs_cli.itemsets.baskets import Baskets, rank_items
 from textfs_cli.itemsets.frequent import KINDS, mine_itemsets
 from textfs_cli.itemsets.limit import TooLongError, TooManyError
 from textfs_cli.itemsets.rules import find_rules, measure
+from textfs_cli.itemsets.search import ItemsetSearch
 
 
 def as_baskets(rows):
@@ -138,3 +139,29 @@ def test_the_search_for_maximal_itemsets_is_bounded_too(monkeypatch):
     rows = [list(row) for row in combinations("abcdefghij", 8)]
     with pytest.raises(TooLongError):
         mined(rows, Fraction(1, 45), "maximal")
+
+
+def dense_baskets():
+    rng = random.Random(0)
+    return as_baskets([[f"w{item}" for item in range(16) if rng.random() < 0.7] for _ in range(200)])
+
+
+@pytest.mark.parametrize("kind", ["closed", "maximal"])
+def test_estimates_average_to_the_true_number(kind, monkeypatch):
+    baskets, generator = dense_baskets(), np.random.default_rng(0)
+    true = mine_itemsets(baskets, Fraction(1, 10), kind).number
+    search = ItemsetSearch(rank_items(baskets, 20), 20, 16, kind)
+    monkeypatch.setattr("textfs_cli.itemsets.search._SAMPLED_NODES", 10**6)
+    assert search.estimate(generator)[0] == true
+    monkeypatch.setattr("textfs_cli.itemsets.search._SAMPLED_NODES", 100)
+    assert np.mean([search.estimate(generator)[0] for _ in range(60)]) == pytest.approx(true, rel=0.1)
+
+
+def test_estimates_refuse_early_only_what_is_past_the_limit(monkeypatch):
+    baskets, support = dense_baskets(), Fraction(1, 10)
+    true = mine_itemsets(baskets, support, "closed").number
+    monkeypatch.setattr(limit, "_LONG_SEARCH", 0)
+    assert mine_itemsets(baskets, support, "closed", limit=true).number == true
+    with pytest.raises(TooManyError, match="closed itemsets") as refusal:
+        mine_itemsets(baskets, support, "closed", limit=true // 5)
+    assert refusal.traceback[-1].name == "_refuse_if_far_past"

@@ -18,6 +18,9 @@ _LONG_SEARCH = 10**9
 # that the limit allows, and more in proportion beyond this many baskets.
 _WORK_PER_ITEMSET = 4000
 _USUAL_BASKETS = 100_000
+# An unbiased estimate is over twice the truth less than half the time (Markov's inequality), and in practice
+# hardly ever. So many in a row all but prove that a search would pass the limit.
+_FAR_PAST, _ESTIMATES = 2, 10
 
 
 class TooManyError(Exception):
@@ -32,14 +35,17 @@ def within_limit(search: ItemsetSearch, limit: int) -> Iterable[Nodes]:
     """Run the search, and stop as soon as it is known to pass the limit."""
     most_work = _WORK_PER_ITEMSET * max(limit, LIMIT) * max(1, search.ranked.total / _USUAL_BASKETS)
     held: list[Nodes] = []
-    size, looked_wide = 0, False
+    size, looked_ahead = 0, False
     for nodes, number, work in _counting(search, limit):
         if search.kind != "all":
             if work > most_work:
                 raise TooLongError(f"{search.kind} itemsets")
-        elif not looked_wide and work > _LONG_SEARCH and number > limit // 100:
+            if not looked_ahead and work > _LONG_SEARCH:
+                _refuse_if_far_past(search, limit, most_work)
+                looked_ahead = True
+        elif not looked_ahead and work > _LONG_SEARCH and number > limit // 100:
             _count_short_itemsets(search, limit)
-            looked_wide = True
+            looked_ahead = True
         size += sum(column.nbytes for column in nodes)
         if size <= _HELD_BYTES:
             held.append(nodes)
@@ -64,6 +70,17 @@ def _counting(search: ItemsetSearch, limit: int) -> Iterator[tuple[Nodes, int, i
             raise TooManyError("itemsets" if search.kind == "all" else f"{search.kind} itemsets")
         work += spent
         yield nodes, number, work
+
+
+def _refuse_if_far_past(search: ItemsetSearch, limit: int, most_work: float) -> None:
+    """Refuse a search for closed or maximal itemsets if every one of several estimates is far too high."""
+    random, numbers = np.random.default_rng(0), []
+    for _ in range(_ESTIMATES):
+        number, work = search.estimate(random)
+        if number <= _FAR_PAST * limit and work <= _FAR_PAST * most_work:
+            return
+        numbers.append(number)
+    raise (TooManyError if min(numbers) > _FAR_PAST * limit else TooLongError)(f"{search.kind} itemsets")
 
 
 def _count_short_itemsets(search: ItemsetSearch, limit: int) -> None:

@@ -26,6 +26,8 @@ from textfs_cli.itemsets.joins import (
 
 # The bookkeeping of one join takes about as long as this many words of its bitsets.
 _WORDS_PER_JOIN = 50
+# An estimate follows about this many nodes at each depth.
+_SAMPLED_NODES = 500
 
 
 class Nodes(NamedTuple):
@@ -78,31 +80,55 @@ class ItemsetSearch:
 
     def __iter__(self) -> Iterator[tuple[Nodes, int]]:
         """Batches of results, each with the work that it took, in words of bitsets."""
-        counts, no_items = self.ranked.counts, np.zeros((1, 0), self.ranked.ranks.dtype)
-        root = Nodes(no_items, no_items, np.zeros(1, np.intp), np.array([self.ranked.total]))
-        items = np.arange(len(counts))
-        no_bits = np.zeros((0, 0), np.uint64)
-        singles = Extensions(np.zeros_like(items), items.astype(no_items.dtype), counts, items, no_bits)
-        stack: list[_Branches] = [iter([(root, singles)])]
+        stack: list[_Branches] = [iter([self._root()])]
         while stack:
             if (branch := next(stack[-1], None)) is None:
                 stack.pop()
                 continue
             nodes, results, found = (self._visit_all if self.kind == "all" else self._visit_closed)(*branch)
-            yield results, found.bits.size + _WORDS_PER_JOIN * len(found.bits)
+            yield results, _work(found)
             if self.kind == "all" and nodes.core.shape[1] + 1 == self.longest:
                 yield nodes.extended(found), 0
             elif len(found.owner):
-                stack.append(self._branches(nodes, found))
+                stack.append(self._branches(nodes, found, np.flatnonzero(_is_ahead(nodes, found))))
 
-    def _branches(self, nodes: Nodes, found: Extensions) -> _Branches:
+    def estimate(self, random: np.random.Generator) -> tuple[float, float]:
+        """Unbiased estimates of the number of closed or maximal itemsets, and of the work to find them.
+
+        It follows a random sample of the nodes at each depth, and weighs each by the inverse of its chance.
+        """
+        number = work = 0.0
+        # Each entry has the weight of its nodes, and how many children to follow for each.
+        stack: list[tuple[_Branches, float, float]] = [(iter([self._root()]), 1, _SAMPLED_NODES)]
+        while stack:
+            branches, weight, share = stack[-1]
+            if (branch := next(branches, None)) is None:
+                stack.pop()
+                continue
+            nodes, results, found = self._visit_closed(*branch)
+            number, work = number + weight * np.count_nonzero(results.sizes), work + weight * _work(found)
+            ahead, quota = np.flatnonzero(_is_ahead(nodes, found)), share * len(nodes.counts)
+            chance = quota / max(quota, len(ahead)) if nodes.core.shape[1] else 1
+            if len(chosen := ahead[random.random(len(ahead)) < chance]):
+                stack.append((self._branches(nodes, found, chosen), weight / chance, quota / len(chosen)))
+        return number, work
+
+    def _root(self) -> tuple[Nodes, Extensions]:
+        counts, no_items = self.ranked.counts, np.zeros((1, 0), self.ranked.ranks.dtype)
+        root = Nodes(no_items, no_items, np.zeros(1, np.intp), np.array([self.ranked.total]))
+        items = np.arange(len(counts))
+        no_bits = np.zeros((0, 0), np.uint64)
+        return root, Extensions(np.zeros_like(items), items.astype(no_items.dtype), counts, items, no_bits)
+
+    def _branches(self, nodes: Nodes, found: Extensions, chosen: Integers) -> _Branches:
+        """The children made by the `chosen` extensions; for the root, by all."""
         backwards = self.kind != "all"
         joined: Joined
         if nodes.core.shape[1]:
-            joined = join_siblings(found, np.flatnonzero(_is_ahead(nodes, found)), self.least, backwards)
+            joined = join_siblings(found, chosen, self.least, backwards)
         else:
             joined = join_items(self.ranked, len(found.item), self.least, backwards)
-        return ((nodes.extended(found.take(chosen)), theirs) for chosen, theirs in joined)
+        return ((nodes.extended(found.take(some)), theirs) for some, theirs in joined)
 
     def _visit_all(self, nodes: Nodes, found: Extensions) -> tuple[Nodes, Nodes, Extensions]:
         """The nodes with their perfect extensions, those that are results, and the extensions to follow."""
@@ -145,6 +171,10 @@ class ItemsetSearch:
         passed = np.flatnonzero(~remains & ~is_ahead)
         remains[passed] = count_bits(found.bitsets(passed) & bits[row[found.owner[passed]]]) >= self.least
         return nodes, found.take(np.flatnonzero(remains))
+
+
+def _work(found: Extensions) -> int:
+    return found.bits.size + _WORDS_PER_JOIN * len(found.bits)
 
 
 def _is_ahead(nodes: Nodes, found: Extensions) -> Mask:
