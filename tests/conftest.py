@@ -5,7 +5,8 @@ from textfs_cli.cli.main import main
 
 
 @pytest.fixture(autouse=True)
-def private_cache(tmp_path_factory, monkeypatch):
+def own_environment(tmp_path_factory, monkeypatch):
+    monkeypatch.delenv("TEXTFS_LANG", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
 
 

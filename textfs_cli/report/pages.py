@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from textfs_cli.core.messages import counted
+from textfs_cli.report.language import language, tr, tr_count
 from textfs_cli.store.atomic import write_text
 from textfs_cli.store.versions import MADE_BY
 
@@ -33,8 +33,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals["made_by"] = MADE_BY
-    environment.filters.update(script_json=script_json, counted=counted, thousands="{:,}".format)
+    environment.globals.update(made_by=MADE_BY, tr=tr, language=language)
+    environment.filters.update(script_json=script_json, counted=tr_count, thousands="{:,}".format)
     return environment
 
 

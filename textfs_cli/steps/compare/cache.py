@@ -5,29 +5,20 @@ import hashlib
 import json
 import zlib
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-import textfs_cli
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.store.atomic import write_cached
+from textfs_cli.store.program import program_digest
 
 CACHE_FOLDER = ".textfs-cache"
 
 
 def digest(*content: object) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True, default=bytes.hex).encode()).hexdigest()[:32]
-
-
-@cache
-def _program_digest() -> str:
-    """The source itself, since a researcher may edit a method without changing the version."""
-    package = Path(textfs_cli.__file__).parent
-    files = sorted([*package.rglob("*.py"), *package.rglob("*.txt")])
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def corpus_digest(corpus: Corpus) -> str:
@@ -40,7 +31,7 @@ class Cache:
     folder: Path
 
     def _path(self, key: str) -> Path:
-        return self.folder / CACHE_FOLDER / f"{digest(_program_digest(), key)}.json.gz"
+        return self.folder / CACHE_FOLDER / f"{digest(program_digest(), key)}.json.gz"
 
     def get(self, key: str) -> Any:
         """What was put under `key`; None if nothing was, or if it is damaged."""
