@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from textfs_cli.cli.options import PATH, corpus_options, output_option
+from textfs_cli.keywords import METHODS
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.extract import extract
 
@@ -10,7 +11,18 @@ from textfs_cli.steps.extract import extract
 @click.command()
 @click.argument("corpus", type=PATH)
 @output_option("The folder to write.", metavar="DIR")
-@click.option("--top", type=click.IntRange(1), default=10, metavar="K", help="Keywords for each paper.")
+@click.option(
+    "--method",
+    type=click.Choice(METHODS),
+    default="ranker",
+    help="The learned ranker of phrases, or a baseline that ranks single words.",
+)
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    metavar="K",
+    help="Keywords for each paper.  [default: up to 10, ending where the chance gets low]",
+)
 @click.option(
     "--hide-keywords",
     is_flag=True,
@@ -24,7 +36,13 @@ from textfs_cli.steps.extract import extract
 )
 @corpus_options
 def command(
-    corpus: Path, output: Path, top: int, hide_keywords: bool, min_weight: int | None, options: CorpusOptions
+    corpus: Path,
+    output: Path,
+    method: str,
+    top: int | None,
+    hide_keywords: bool,
+    min_weight: int | None,
+    options: CorpusOptions,
 ) -> None:
     """Find each paper's keywords and the feature set of CORPUS.
 
@@ -42,4 +60,4 @@ def command(
       textfs extract cnki.txt -o out --synonyms synonyms.txt
       textfs extract papers -o hidden --hide-keywords && textfs evaluate hidden
     """
-    extract(corpus, output, options, top, hide_keywords, min_weight)
+    extract(corpus, output, options, top, hide_keywords, min_weight, method)

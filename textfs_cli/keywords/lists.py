@@ -1,19 +1,24 @@
 """Each paper's final list: its authors' keywords, then the best phrases that repeat none before them."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain, islice, takewhile, tee
 from typing import NamedTuple
 
 import numpy as np
 
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.parallel import Workers
+from textfs_cli.keywords.baselines import by_textrank, by_tfidf
 from textfs_cli.keywords.scoring import Phrase, score_phrases
 from textfs_cli.text.keys import LETTERS
 from textfs_cli.text.lexicon import entry_keys
 
-# A list ends early rather than take a phrase under both this score and this share of the paper's best.
-_LEAST_SCORE, _LEAST_SHARE = 0.01, 0.03
+_BASELINES = {"tfidf": by_tfidf, "textrank": by_textrank}
+METHODS = ("ranker", *_BASELINES)
+_USUAL_LENGTH = 10
+# A list of no set length ends below this score, but not before a paper without keywords has a few.
+_LEAST_SCORE, _SHORTEST = 0.12, 5
 _WORD = re.compile(f"[{LETTERS}0-9]+ ")
 _QUOTED = re.compile('[“"「『]([^“”"「」『』]+)[”"」』]')
 
@@ -31,8 +36,14 @@ class Keyword(NamedTuple):
     by_author: bool = False
 
 
-def extract_keywords(corpus: Corpus, top: int = 10, workers: Workers | None = None) -> list[list[Keyword]]:
-    """At most `top` keywords for each of `corpus.entries`, best first. A text's copies are scored once."""
+def extract_keywords(
+    corpus: Corpus, top: int | None = None, workers: Workers | None = None, method: str = "ranker"
+) -> list[list[Keyword]]:
+    """Keywords for each of `corpus.entries`, best first. A text's copies are scored once.
+
+    A list has `top` keywords where there are that many candidates. Without `top` it has at most ten, and the
+    ranker's ends where the chance gets low.
+    """
     if not len(corpus):
         return []
     tokeniser = corpus.tokeniser
@@ -47,12 +58,18 @@ def extract_keywords(corpus: Corpus, top: int = 10, workers: Workers | None = No
 
     distinct = corpus.subset([rows[0] for rows in copies.values()])
     has_keywords = np.array([bool(keys) for keys in listed])
-    shortlists = score_phrases(distinct, vocabulary, has_keywords, top, workers or Workers())
+    most = top or _USUAL_LENGTH
+    if method == "ranker":
+        shortlists = score_phrases(distinct, vocabulary, has_keywords, most, workers or Workers())
+    else:
+        shortlists = _BASELINES[method](distinct)
     lists = list(given)
     for rows, phrases in zip(copies.values(), shortlists, strict=True):
-        shortlist = list(phrases) if len(rows) > 1 else phrases
-        for row in rows:
-            lists[row] = _fill(given[row][:top], shortlist, top, corpus)
+        for row, shortlist in zip(rows, tee(phrases, len(rows)), strict=True):
+            added = _additions(given[row], shortlist, corpus, distinct_words=method == "ranker")
+            if top is None and method == "ranker":
+                added = _while_likely(added, 0 if given[row] else _SHORTEST)
+            lists[row] = list(islice(chain(given[row], added), most))
     return lists
 
 
@@ -77,23 +94,25 @@ def _bare(keyword: str) -> str:
     return (quoted[1] if quoted else keyword).replace("–", "-")
 
 
-def _fill(given: list[Keyword], shortlist: Iterable[Phrase], top: int, corpus: Corpus) -> list[Keyword]:
-    keywords = list(given)
+def _additions(
+    given: list[Keyword], shortlist: Iterable[Phrase], corpus: Corpus, distinct_words: bool
+) -> Iterator[Keyword]:
+    """The phrases that repeat no keyword before them, nor, with `distinct_words`, a part of one."""
     keys = [_delimited(keyword.key) for keyword in given]
     taken: list[Phrase] = []
-    least = None
     for phrase in shortlist:
-        least = least or min(_LEAST_SCORE, _LEAST_SHARE * phrase.score)
-        if len(keywords) == top or phrase.score < least:
-            break
-        key = "".join(map(corpus.form_keys.__getitem__, phrase.forms))
-        delimited = _delimited(key)
-        if not _nests(delimited, keys) and not _straddles(phrase, taken):
-            term = corpus.preferred.get(key) or "".join(map(corpus.forms.__getitem__, phrase.forms))
-            keywords.append(Keyword(term, key, min(round(phrase.score, 4), 0.9999), phrase.layer))
-            keys.append(delimited)
-            taken.append(phrase)
-    return keywords
+        key = _delimited(phrase.key)
+        if key in keys or (distinct_words and (_nests(key, keys) or _straddles(phrase, taken))):
+            continue
+        keys.append(key)
+        taken.append(phrase)
+        term = corpus.preferred.get(phrase.key, phrase.term)
+        yield Keyword(term, phrase.key, min(max(round(phrase.score, 4), 0.0001), 0.9999), phrase.layer)
+
+
+def _while_likely(keywords: Iterator[Keyword], regardless: int) -> Iterator[Keyword]:
+    yield from islice(keywords, regardless)
+    yield from takewhile(lambda keyword: keyword.score >= _LEAST_SCORE, keywords)
 
 
 def _delimited(key: str) -> str:
@@ -107,5 +126,5 @@ def _nests(key: str, others: list[str]) -> bool:
 
 def _straddles(phrase: Phrase, others: list[Phrase]) -> bool:
     """Whether it takes words from another phrase where it first stands, and is no commoner than that one."""
-    _, _, _, uses, start, stop = phrase
+    *_, uses, start, stop = phrase
     return any(start < other.stop and other.start < stop and uses <= other.uses for other in others)

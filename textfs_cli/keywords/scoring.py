@@ -26,20 +26,22 @@ _SHORTLIST = 8
 
 
 class Phrase(NamedTuple):
-    """`forms` spell it, `uses` is its count in the paper, and `start` and `stop` place its first use."""
+    """`uses` is its count in the paper, and `start` and `stop` place its first use."""
 
-    forms: list[int]
+    term: str
+    key: str
     score: float
     layer: int
-    uses: int
-    start: int
-    stop: int
+    uses: int = 0
+    start: int = 0
+    stop: int = 0
 
 
 class _Known(NamedTuple):
     """What the first sweep learns. `usage` tallies `habits`, then the holders that have author keywords."""
 
     words: Words
+    keys: list[str]
     papers: int
     usage: Tally
     vocabulary: Tally
@@ -52,7 +54,9 @@ def score_phrases(
     words = describe_words(corpus)
     digests, usage = _first_sweep(corpus, words, has_keywords, max(top, BORROWED), workers)
     listed = Tally.of(hash_keys(vocabulary).value, np.ones((len(vocabulary), 1), bool))
-    second_sweep = partial(_score, _Known(words, len(corpus), usage, listed), _SHORTLIST * max(top, 10))
+    second_sweep = partial(
+        _score, _Known(words, corpus.form_keys, len(corpus), usage, listed), _SHORTLIST * max(top, 10)
+    )
     with threadpool_limits(1):
         for shortlists in track(workers.threads(second_sweep, digests), "Ranking keywords", len(digests)):
             yield from shortlists
@@ -98,7 +102,9 @@ def _score(known: _Known, most: int, digest: Digest) -> list[Iterator[Phrase]]:
 
     def phrases(first: int, last: int) -> Iterator[Phrase]:
         for opening, end, *others in rows[first:last]:
-            yield Phrase([form for form in forms[2 * opening + 1 : 2 * end].tolist() if form >= 0], *others)
+            spelled = [form for form in forms[2 * opening + 1 : 2 * end].tolist() if form >= 0]
+            term, key = ("".join(map(texts.__getitem__, spelled)) for texts in (words.forms, known.keys))
+            yield Phrase(term, key, *others)
 
     bounds = text.paper[start[best]].searchsorted(np.arange(len(digest.english) + 1)).tolist()
     return list(map(phrases, bounds[:-1], bounds[1:]))

@@ -61,16 +61,22 @@ def extract(
     source: Path,
     folder: Path,
     options: CorpusOptions,
-    top: int = 10,
+    top: int | None = None,
     hide_keywords: bool = False,
     min_weight: int | None = None,
+    method: str = "ranker",
 ) -> Extraction:
-    found = _analyse(load_corpus(source, options), top, hide_keywords, min_weight, options.workers)
+    found = _analyse(load_corpus(source, options), method, top, hide_keywords, min_weight, options.workers)
     corrected = sorted(entry.key for entry in found.listing if entry.corrected)
     _warn_of_lost_corrections(folder, found.listing)
     write_csv(folder / "documents.csv", _DOCUMENT_COLUMNS, map(_document_row, found.listing))
     provenance = Provenance.of(
-        found.corpus, method="four-layer", top=top, hide_keywords=hide_keywords, corrected=corrected
+        found.corpus,
+        method="four-layer",
+        keyword_method=method,
+        top=top,
+        hide_keywords=hide_keywords,
+        corrected=corrected,
     )
     write_fitted_csv(folder / "features.csv", Feature._fields, found.features, provenance)
     write_csv(folder / "terms.csv", TermCount._fields, found.counts)
@@ -97,10 +103,10 @@ def _warn_of_lost_corrections(folder: Path, listing: list[Entry]) -> None:
 
 
 def _analyse(
-    read: Corpus, top: int, hide_keywords: bool, min_weight: int | None, workers: Workers
+    read: Corpus, method: str, top: int | None, hide_keywords: bool, min_weight: int | None, workers: Workers
 ) -> Extraction:
     corpus = read.without_keywords() if hide_keywords else read
-    keywords = extract_keywords(corpus, top, workers)
+    keywords = extract_keywords(corpus, top, workers, method)
     columns, *others = four_layer_features(corpus, workers=workers)
     rows = zip(corpus.written(columns), *(values.tolist() for values in others), strict=True)
     features = [Feature(rank, *row) for rank, row in enumerate(rows, 1)]
