@@ -27,6 +27,7 @@ def supports(textfs, tmp_path):
     [
         ("订单号,商品,数量", "{order},{item},2"),
         ("销售明细,,\n订单号,商品,数量", "{order},{item},1"),
+        ("单据,明细,\n订单号,商品,数量", "{order},{item},1"),
         ("序号,日期,订单编号,商品编码,商品名称,单价（元）", "{n},2020-01-01,{order},P{n},{item},3.5"),
         ("InvoiceNo,StockCode,Description,Quantity,Country", "{order},{n},{item},6,France"),
         (",order_id,product_id,reordered", "{n},{order},{item},0"),
@@ -49,7 +50,11 @@ def test_an_order_number_may_stand_on_its_first_line_only(supports):
     )
 
 
-@pytest.mark.parametrize("header", ["订单号,甲,乙", "Member,itemDescription,Date", "甲,乙,数量"])
+@pytest.mark.parametrize(
+    "header", ["订单号,甲,乙", "订单号,数量", "Member,itemDescription,Date", "甲,乙,数量"]
+)
 def test_unclear_columns_are_refused(textfs, tmp_path, header):
-    (tmp_path / "sales.csv").write_bytes(table(header, "{order},{item},2").encode())
+    (tmp_path / "sales.csv").write_bytes(
+        table(header, "{order},2" + ",{item}" * (header.count(",") - 1)).encode()
+    )
     assert "head the two columns order and item" in textfs("apriori", "sales.csv", "-o", "-", code=1).stderr

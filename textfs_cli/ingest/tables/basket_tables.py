@@ -48,7 +48,8 @@ def _split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
     for at, row in enumerate(rows[:_HEADER_WITHIN_ROWS]):
         if _is_header(row, rows[at + 1 :]):
             return row, rows[at + 1 :]
-        if any(row[1:]):
+        # Columns of orders may have another row of headings above them.
+        if any(row[1:]) and not any(map(names_order_columns, rows[at + 1 : at + 2])):
             break
     return [], rows
 
@@ -57,7 +58,7 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     """A header names the columns of orders, stands over ticks, or numbers its columns."""
     names, first = list(filter(None, row)), int(not row[0])
     if len(names) < 2 or not below:
-        return False
+        return len(names) > 1 and names_order_columns(row)
     if row[0] and _NUMBER_COLUMN.fullmatch(row[0]):
         return not any(row[0] in other and other != row for other in below)
     if names_order_columns(row) and len(below[0]) == len(row):

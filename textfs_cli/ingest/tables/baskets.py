@@ -6,6 +6,7 @@ import string
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -38,9 +39,10 @@ def holds_baskets(path: Path, options: ReadOptions) -> bool:
         from textfs_cli.ingest.tables.records import is_corpus_table
 
         data = path.read_bytes()
+        if _is_bare(data):
+            data, options = _head(data), replace(options, encoding="utf-8")
         with naming(path):
-            table = _head(data) if _is_bare(data) else data
-            return not (options.columns or is_corpus_table(table, path.suffix, options))
+            return not (options.columns or is_corpus_table(data, path.suffix, options))
     with path.open("rb") as file:
         return bool(re.fullmatch(r"\s*[0-9][0-9,\s]*", decode_unchecked(file.read(2**16), options.encoding)))
 

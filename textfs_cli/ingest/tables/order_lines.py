@@ -38,7 +38,7 @@ def read_order_lines(header: Row, rows: list[Row]) -> list[Row] | None:
     if any(any(row[named:]) for row in rows) or len({header[index] for index in items}) < len(items):
         return None
     rows = [row + [""] * (named - len(row)) for row in rows if row != header]
-    if orders and not items and named == 2:
+    if orders and not items and named == 2 and not _columns(header, _AMOUNT):
         items = [1 - orders[0]]
     if orders and items:
         log.info("Took %s as the basket and %s as the item", header[orders[0]], header[items[0]])
