@@ -85,14 +85,14 @@ PAPER = [
     ["水分很重要。", "2 方法", "田间试验。"],
     *[["试验共设九个小区。"]] * 5,
     ["3 结论", "小麦需要灌溉。"],
-    ["参考文献", "[1] 某某. 灌溉学. 2001."],
+    ["水稻也需要灌溉。", "参考文献", "[1] 某某. 灌溉学. 2001."],
 ]
 
 
 def test_auto_reads_only_the_pages_of_the_first_three_layers(read_asking):
     paper, pages = read_asking(make_pdf(*[[PICTURE]] * 9), PAPER, "auto")
     assert pages == [0, 1, 7, 8]
-    assert (paper.abstract, paper.conclusion) == ("研究灌溉。", "小麦需要灌溉。")
+    assert (paper.abstract, paper.conclusion) == ("研究灌溉。", "小麦需要灌溉。\n水稻也需要灌溉。")
     assert "4 of 9 pages read by OCR; 5 left out; to read them, add --ocr full" in paper.note
 
 

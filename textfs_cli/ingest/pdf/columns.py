@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from textfs_cli.ingest.pdf.lines import main_size
@@ -62,60 +63,68 @@ def split_columns(runs: list[Run]) -> list[list[Run]]:
 
 def _bands(runs: list[Run]) -> list[_Band]:
     bands: list[_Band] = []
-    for run in sorted(runs, key=lambda run: run.y - 0.6 * run.size):
-        top = run.y - 0.6 * run.size
-        if not bands or top > bands[-1].bottom:
-            bands.append(_Band(top, run.y, [], []))
-        bands[-1].runs.append(run)
-        bands[-1].bottom = max(bands[-1].bottom, run.y)
+    band = _Band(0, -math.inf, [], [])
+    for top, run in sorted([(run.y - 0.6 * run.size, run) for run in runs], key=itemgetter(0)):
+        if top > band.bottom:
+            bands.append(band := _Band(top, run.y, [], []))
+        elif run.y > band.bottom:
+            band.bottom = run.y
+        band.runs.append(run)
     for band in bands:
-        spans = band.spans
+        span = [0, -math.inf]
         for left, right, _, size, text in sorted(band.runs):
-            if text == " ":
-                continue
             if text[-1] in "，。、；：）”":  # These fill half their width, and may hang into the gutter.
                 right -= size / 2
-            if not spans or left - spans[-1][1] > MIN_GUTTER * size:
-                spans.append([left, right])
-            elif right > spans[-1][1]:
-                spans[-1][1] = right
-    return [band for band in bands if band.spans]
+            if left - span[1] > MIN_GUTTER * size:
+                band.spans.append(span := [left, right])
+            elif right > span[1]:
+                span[1] = right
+    return bands
 
 
 def _gutters(bands: list[_Band]) -> list[_Gutter]:
     """Follow every gap down the page until text closes it."""
+    if bands and all(len(band.spans) == 1 for band in bands):
+        starts, stops = zip(*(band.spans[0] for band in bands), strict=True)
+        if max(starts) <= min(stops):  # One upright line crosses them all, as in plain prose.
+            return []
     found = []
     following: dict[tuple[float, float], int] = {}
     for number, band in enumerate(bands):
-        edges = [-math.inf, *(edge for span in band.spans for edge in span), math.inf]
+        edges = [-math.inf, *chain.from_iterable(band.spans), math.inf]
         gaps = list(zip(edges[::2], edges[1::2], strict=True))
-        least = MIN_GUTTER * min(run.size for run in band.runs)
+        least = MIN_GUTTER * min([run.size for run in band.runs])
         still_open: dict[tuple[float, float], int] = {}
         for (left, right), first in following.items():
-            overlaps = [
-                (max(left, start), min(right, stop)) for start, stop in gaps if start < right and stop > left
-            ]
-            overlaps = [(start, stop) for start, stop in overlaps if stop - start > least]
-            if len(overlaps) != 1 or 2 * (overlaps[0][1] - overlaps[0][0]) < right - left:
+            overlaps, width = 0, 0.0
+            for start, stop in gaps:
+                if start >= right:
+                    break
+                if stop > left:
+                    overlap = (start if start > left else left, stop if stop < right else right)
+                    if overlap[1] - overlap[0] > least:
+                        overlaps, width = overlaps + 1, overlap[1] - overlap[0]
+                        still_open.setdefault(overlap, first)
+            if (overlaps != 1 or 2 * width < right - left) and right - left < math.inf:
                 found.append(_Gutter(left, right, first, number))
-            for overlap in overlaps:
-                still_open.setdefault(overlap, first)
         for gap in gaps:
             still_open.setdefault(gap, number)
         following = still_open
-    found += [_Gutter(left, right, first, len(bands)) for (left, right), first in following.items()]
-    return [gutter for gutter in found if math.isfinite(gutter.right - gutter.left)]
+    return found + [
+        _Gutter(*gap, first, len(bands)) for gap, first in following.items() if gap[1] - gap[0] < math.inf
+    ]
 
 
 def _strength(gutter: _Gutter, bands: list[_Band]) -> float:
     """How much text is on the emptier side, or 0 if the gap only follows labels or falls between words."""
     bands = bands[gutter.first : gutter.end]
-    left = [(start, stop) for band in bands for start, stop in band.spans if start < gutter.right]
-    right = [(start, stop) for band in bands for start, stop in band.spans if start >= gutter.right]
     # Where the columns' baselines alternate, one band can hold many lines.
     em = bands[0].runs[len(bands[0].runs) // 2].size
-    height = (bands[-1].bottom - bands[0].top) / em
-    if not left or not right or height < 1.5:
+    if (height := (bands[-1].bottom - bands[0].top) / em) < 1.5:
+        return 0
+    spans, edge = [span for band in bands for span in band.spans], gutter.right
+    left, right = [span for span in spans if span[0] < edge], [span for span in spans if span[0] >= edge]
+    if not left or not right:
         return 0
     narrow, wide = sorted((gutter.left - min(left)[0], max(stop for _, stop in right) - gutter.right))
     is_narrow = narrow < MIN_COLUMN * em and 2 * narrow < wide

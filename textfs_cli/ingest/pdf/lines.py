@@ -1,8 +1,10 @@
 """Runs of characters to lines of text."""
 
 import bisect
+import math
 import re
 from collections import defaultdict
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -30,8 +32,13 @@ def main_size(runs: list[Run]) -> float:
         widths[size] += right - left
     rounded: dict[float, float] = defaultdict(float)
     for size, width in widths.items():
-        rounded[max(round(size, 1), 0.1)] += width
+        rounded[_rounded(size)] += width
     return max(rounded, key=rounded.__getitem__)
+
+
+@lru_cache(4096)
+def _rounded(size: float) -> float:
+    return max(round(size, 1), 0.1)
 
 
 def group_rows(runs: list[Run]) -> list[list[Run]]:
@@ -40,24 +47,25 @@ def group_rows(runs: list[Run]) -> list[list[Run]]:
     The fullest baselines found the rows, and the rest join the nearest, so that subscripts and fractions
     cannot chain two rows into one.
     """
-    by_baseline: dict[float, list[Run]] = defaultdict(list)
+    by_baseline: dict[int, list[Run]] = defaultdict(list)
+    widths: dict[int, float] = defaultdict(float)
     for run in runs:
-        by_baseline[round(run.y)].append(run)
-    baselines: list[float] = []
+        by_baseline[y := round(run.y)].append(run)
+        widths[y] += run.right - run.left
+    baselines = [-math.inf, math.inf]
     rows: dict[float, list[Run]] = {}
-    sizes: dict[float, float] = {}
-    for y, level in sorted(by_baseline.items(), key=lambda item: -sum(r.right - r.left for r in item[1])):
-        place = bisect.bisect(baselines, y)
-        nearest = min(baselines[max(place - 1, 0) : place + 1], key=lambda row: abs(row - y), default=None)
-        size = level[len(level) // 2].size
-        if nearest is not None and abs(nearest - y) < 0.6 * min(
-            max(size, sizes[nearest]), 1.5 * sizes[nearest]
-        ):
+    sizes = dict.fromkeys(baselines, 0.0)
+    for y in sorted(widths, key=widths.__getitem__, reverse=True):
+        level, place = by_baseline[y], bisect.bisect(baselines, y)
+        above, below = baselines[place - 1], baselines[place]
+        nearest = above if y - above <= below - y else below
+        size, distance = level[len(level) // 2].size, abs(nearest - y)
+        if distance < 0.9 * sizes[nearest] and distance < 0.6 * max(size, sizes[nearest]):
             rows[nearest] += level
         else:
             baselines.insert(place, y)
             rows[y], sizes[y] = level, size
-    return [sorted(rows[y]) for y in baselines]
+    return [sorted(rows[y]) for y in baselines[1:-1]]
 
 
 def read_lines(runs: list[Run]) -> list[Line]:
@@ -85,6 +93,9 @@ def _raise_initials(rows: list[list[Run]]) -> None:
 
 
 def make_line(row: list[Run]) -> Line:
+    if len(row) == 1:
+        left, right, y, size, text = row[0]
+        return Line(left, right, y, _rounded(size), _tidied(text))
     size = main_size(row)
     y = max(row, key=lambda run: (abs(run.size - size) < 0.1, run.right - run.left)).y
     row = _printed_once(row)
@@ -101,8 +112,12 @@ def make_line(row: list[Run]) -> Line:
                 text = _spaced(text, run.text, gap)
             text += run.text
             right = max(right, run.right)
-    text = LOOSE_HYPHEN.sub("-", normalise(FOUNDER_HYPHEN.sub("-", text)))
-    return Line(row[0].left, right, y, size, text.strip())
+    return Line(row[0].left, right, y, size, _tidied(text))
+
+
+def _tidied(text: str) -> str:
+    text = normalise(FOUNDER_HYPHEN.sub("-", text) if "Ｇ" in text else text)
+    return (LOOSE_HYPHEN.sub("-", text) if " -" in text else text).strip()
 
 
 def _printed_once(row: list[Run]) -> list[Run]:

@@ -21,6 +21,7 @@ from textfs_cli.ingest.pdf.system_fonts import replace_system_fonts
 
 DAMAGED = "a damaged or incomplete PDF; download it again"
 MAX_HELD_PAGES = 40
+OWNER_STRIDE = 6
 MAX_SLANT = 0.1  # More than a scan's skew, and less than a watermark's.
 MAX_PIXELS = 4000  # along a picture's longer side
 LEAST_INK = 0.02  # points
@@ -116,6 +117,7 @@ class Pdf:
         self.was_repaired = not raw.FPDF_DocumentHasValidCrossReferenceTable(self._document)
         # An element for each font met so far. A glyph's font is its place in this list.
         self.is_type3: list[bool] = []
+        self._mapped = np.zeros(32749, np.int64)  # a hash table of the fonts and codes known to be characters
         self._font_numbers: dict[int, int] = {}
         # PDFium frees a font with the last page that uses it, and then loads it again at another address.
         self._held: list[Any] = []
@@ -180,16 +182,16 @@ class Pdf:
         codes = _codes(text_page)
         places, followed_by = _printed(codes, text)
         codes, indices = codes[places], places.tolist()
-        codes[_ask(_is_unmapped, text, indices, np.bool_)] |= UNMAPPED
         x0, top, x1, bottom = _BOXES.ask(_box, text, indices)
 
         # The characters of one text object share their font, size, direction and baseline.
-        owners = _ask(_owner_address, text, indices, np.uintp)
+        owners = _owners(text, places)
         opens = np.ones(len(owners), np.bool_)
         opens[1:] = owners[1:] != owners[:-1]
         owner = opens.cumsum() - 1
         firsts = places[opens].tolist()
         fonts = self._fonts(list(map(_owner, repeat(text), firsts)))
+        self._mark_unmapped(codes, fonts[owner], text, places)
         matrices = _MATRICES.ask(_matrix, text, firsts)
         a, b, c, d = matrices[:4] * _ask(_font_size, text, firsts, np.float32)
         origin_x, origin_y = matrices[4:]
@@ -227,6 +229,18 @@ class Pdf:
         sideways = np.insert(others.codes, np.flatnonzero(others.followed_by) + 1, ord(" "))
         return glyphs.where(kept), height, as_text(sideways[sideways < UNMAPPED]).strip()
 
+    def _mark_unmapped(
+        self, codes: NDArray[np.uint32], fonts: NDArray[np.int32], text: Any, places: NDArray[np.intp]
+    ) -> None:
+        """PDFium passes an unmapped glyph's number off as its character. Ask once about each."""
+        keys = (fonts + np.int64(1)) << 21 | codes
+        slots = keys % len(self._mapped)
+        new = np.flatnonzero(self._mapped[slots] != keys)
+        unmapped = new[_ask(_is_unmapped, text, places[new].tolist(), np.bool_)]
+        self._mapped[slots[new]] = keys[new]
+        self._mapped[slots[unmapped]] = 0
+        codes[unmapped] |= UNMAPPED
+
     def _fonts(self, objects: list[_Handle]) -> NDArray[np.int32]:
         addresses = list(map(_font, objects))
         for address in dict.fromkeys(addresses):
@@ -236,6 +250,16 @@ class Pdf:
                 raw.FPDFFont_GetFontData(ctypes.cast(address, raw.FPDF_FONT), None, 0, length)
                 self.is_type3.append(not length.value)
         return np.fromiter(map(self._font_numbers.__getitem__, addresses), np.int32, len(addresses))
+
+
+def _owners(text: Any, places: NDArray[np.intp]) -> NDArray[np.uintp]:
+    """The address of each character's text object. Between two characters of one object there is no other."""
+    samples = _ask(_owner_address, text, places[::OWNER_STRIDE].tolist(), np.uintp)
+    owners = samples.repeat(OWNER_STRIDE)[: len(places)]
+    doubtful = np.append(samples[1:] != samples[:-1], True).repeat(OWNER_STRIDE)[: len(places)]
+    doubtful[::OWNER_STRIDE] = False
+    owners[doubtful] = _ask(_owner_address, text, places[doubtful].tolist(), np.uintp)
+    return owners
 
 
 def _objects(page: Any) -> tuple[list[_Handle], NDArray[np.int8]]:

@@ -46,7 +46,7 @@ def read_pdf(data: bytes, options: ReadOptions, recognised: Recognised | None = 
         if _length(seen) > 0.8 * _length(runs[number]):  # Type in a font that is not embedded is not drawn.
             runs[number], heights[number] = seen, height
     document = read_layout(runs, heights, options.keep_spaces, pages[0].sideways) if any(runs) else None
-    if uses_ocr and (wanted := unread.next_wanted(recognised, document)):
+    if uses_ocr and (wanted := unread.next_wanted(runs, recognised, bool(document and document.abstract))):
         raise PagesWanted(wanted)
     if document is None:
         raise InputError(

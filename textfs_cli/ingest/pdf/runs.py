@@ -1,6 +1,7 @@
 """Glyphs to runs: the stretches of a line that have one size and baseline, and no wide gap."""
 
 import string
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +72,7 @@ def make_runs(glyphs: Glyphs) -> list[Run]:
     written[:, 0], written[spaced, 1], written[ends, 2] = codes, ord(" "), ord("\n")
     texts = as_text(written[written > 0]).replace(chr(UNKNOWN), "").split("\n")
     columns = (column.tolist() for column in (left[starts], right[ends], y[starts], size[starts]))
-    return [run for run in map(Run._make, zip(*columns, texts, strict=False)) if run.text.strip()]
+    return list(map(Run._make, compress(zip(*columns, texts, strict=False), map(str.strip, texts))))
 
 
 def _word_ends(glyphs: Glyphs, gap: NDArray[np.float32], close: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -103,7 +104,7 @@ def _filled_holes(glyphs: Glyphs, holes: NDArray[np.intp], words: NDArray[np.int
     y, em = glyphs.y[holes], glyphs.size[holes]
     left, right = glyphs.right[holes] - OVERLAP * em, glyphs.left[holes + 1] - 0.1 * em
     word_x, word_y = glyphs.left[words], glyphs.y[words]
-    band, length = 0.8 * float(np.median(em)), 1e5
+    band, length = 0.8 * float(np.sort(em)[len(em) // 2]), 1e5
     keys = (y // band).astype(np.float64) * length + left
     order = keys.argsort()
     probes = ((word_y // band) + np.array([[-1.0], [0.0], [1.0]])) * length + word_x

@@ -1,6 +1,6 @@
 """What PDFium finds when it looks for an installed font: the same on every machine and platform.
 
-For Latin text it finds none, and uses fonts of its own. For Chinese, Japanese and Korean it finds a blank one,
+For Latin text it finds none, and uses fonts of its own. For East Asian text it finds a blank one,
 so that a glyph's box is the room that the file gives it, and not the ink of some other typeface.
 """
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textfs_cli.core.document import Document
 from textfs_cli.ingest.limits import MAX_LOST_SHARE
+from textfs_cli.ingest.paper.labels import cut_blocks
 from textfs_cli.ingest.pdf.glyphs import UNKNOWN, as_text
+from textfs_cli.ingest.pdf.jumps import read_columns
 from textfs_cli.ingest.pdf.pdfium import Page
+from textfs_cli.ingest.pdf.runs import Run
 from textfs_cli.ingest.recognition import Recognised
 
 STAMP_LENGTH = 8  # Databases print their name on scanned pages,
@@ -69,19 +71,30 @@ class Unread:
     def all_wanted(self, done: Recognised) -> list[int]:
         return sorted({*self.pages, *self.flawed}.difference(done))
 
-    def next_wanted(self, done: Recognised, so_far: Document | None) -> list[int]:
+    def next_wanted(self, runs: list[list[Run]], done: Recognised, has_abstract: bool) -> list[int]:
         """The next pages from the front until the introduction ends, and from the back to the conclusion."""
-        so_far = so_far or Document()
         is_article = self.count <= LONGEST_ARTICLE
         reach, step = (ARTICLE_REACH, ARTICLE_STEP) if is_article else (THESIS_REACH, THESIS_STEP)
         waiting = [number for number in self.pages if number not in done]
         front = [number for number in waiting if number < reach][:step]
         if not self.is_most:  # Then the other pictures are figures, or a thesis's signed declarations.
-            return [] if so_far.abstract or 0 not in self.pages else front
+            return [] if has_abstract or 0 not in self.pages else front
         back = [number for number in waiting if number >= self.count - reach][-step:]
-        if done and so_far.introduction and so_far.body and (so_far.abstract or is_article):
-            front = []
-        return sorted({*front, *([] if done and so_far.conclusion else back)})
+        if front:
+            kinds = _kinds_of_section(runs[: front[0]])
+            # An article's introduction may have no heading.
+            start = (
+                kinds.index("introduction") if "introduction" in kinds else 0 if is_article else len(kinds)
+            )
+            front = [] if {"heading", "stock heading"}.intersection(kinds[start:]) else front
+        if back and "conclusion" in _kinds_of_section(runs[back[-1] + 1 :]):
+            back = []
+        return sorted({*front, *back})
+
+
+def _kinds_of_section(pages: list[list[Run]]) -> list[str]:
+    columns = [column for runs in pages if runs for column in read_columns(runs)]
+    return [block.kind for block in cut_blocks("\n".join(line.text for column in columns for line in column))]
 
 
 def _inner_text(page: Page) -> str:
