@@ -11,6 +11,7 @@ from textfs_cli.ingest.tables.arff import read_arff
 from textfs_cli.loading.corpora import load_corpus
 from textfs_cli.selection import reduct as module
 from textfs_cli.selection.class_correlation import correlation, frequencies, rank_by_correlation
+from textfs_cli.selection.ranking import Sample
 from textfs_cli.selection.reduct import reduct
 from textfs_cli.text.counting import count_terms
 from textfs_cli.text.lexicon import entry_keys
@@ -61,7 +62,9 @@ def test_q_is_the_paper_s_formula():
     q = [[sum(((own[f] - other[f]) / sum(own)) ** 2 for other in df) for f in range(8)] for own in df]
     np.testing.assert_allclose(correlation(frequencies(csr_array(counts), classes, 2, 3)), q)
     best = np.max(q, axis=0)
-    above = rank_by_correlation(csr_array(counts), classes, min_count=2, threshold=np.median(best))
+    above = rank_by_correlation(
+        Sample(csr_array(counts), classes), None, min_count=2, threshold=np.median(best)
+    )
     assert set(above.columns) == set(np.flatnonzero(best >= np.median(best)))
 
 
@@ -70,7 +73,7 @@ def test_n_is_raised_where_single_mentions_are_noise():
     classes = np.arange(120) % 2
     counts = random.integers(2, size=(120, 400))
     counts[:, :2] = np.where(classes[:, np.newaxis] == [0, 1], 30, random.random((120, 2)) < 0.9)
-    assert set(rank_by_correlation(csr_array(counts), classes).columns[:2]) == {0, 1}
+    assert set(rank_by_correlation(Sample(csr_array(counts), classes), None).columns[:2]) == {0, 1}
 
 
 @pytest.mark.parametrize("seed", range(40))

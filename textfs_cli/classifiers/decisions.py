@@ -1,13 +1,16 @@
-"""What every classifier answers."""
+"""What every classifier answers, and the few terms that did most to decide each answer."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
 from textfs_cli.core.numeric import Integers
-from textfs_cli.vectors.rows import Points
+from textfs_cli.vectors.rows import Points, membership, with_values
+from textfs_cli.vectors.space import Space
+
+SHOWN = 5
 
 
 class Decisions(NamedTuple):
@@ -21,3 +24,36 @@ class Decisions(NamedTuple):
     scores: NDArray[np.floating]
     mix: csr_array
     exemplars: Points
+
+
+def _contributions(space: Space, vectors: csr_array, decisions: Decisions) -> csr_array:
+    """Each weighted term, times its component in the direction that favours the predicted class."""
+    mix, exemplars = decisions.mix, decisions.exemplars
+    if issparse(exemplars):
+        return csr_array(vectors * (mix @ exemplars))
+    lengths = np.diff(vectors.indptr)
+    if space.projection is None:
+        components = exemplars[np.repeat(decisions.classes, lengths), vectors.indices]
+    else:
+        rows = zip(np.split(vectors.indices, vectors.indptr[1:-1]), mix @ exemplars, strict=True)
+        components = np.concatenate(
+            [space.projection.axes[columns] @ direction for columns, direction in rows]
+        )
+    return with_values(vectors, vectors.data * components)
+
+
+def deciding_terms(space: Space, vectors: csr_array, decisions: Decisions) -> Integers:
+    """(documents, SHOWN) places in `space.keys`, strongest first, and -1 where there are no more."""
+    terms = space.weighting.terms
+    to_terms = membership(terms.clip(0), (terms >= 0).astype(np.float32), len(space.keys))
+    shares = _contributions(space, vectors, decisions) @ to_terms
+    best = np.full((shares.shape[0], SHOWN), -1, np.intp)
+    filled = np.flatnonzero(np.diff(shares.indptr))
+    starts, lengths = shares.indptr[filled], np.diff(shares.indptr)[filled]
+    for place in range(SHOWN if len(filled) else 0):
+        greatest = np.maximum.reduceat(shares.data, starts)
+        reaching = np.flatnonzero(shares.data == np.repeat(greatest, lengths))
+        cells = reaching[np.searchsorted(reaching, starts)]
+        best[filled, place] = np.where(greatest > 0, shares.indices[cells], -1)
+        shares.data[cells] = 0
+    return best

@@ -53,11 +53,7 @@ def class_costs(x: csr_array, classes: Integers, copies: Floats32) -> Floats32:
 
 
 def fit_planes(
-    x: csr_array,
-    classes: Integers,
-    costs: Floats32,
-    workers: Workers,
-    start: Floats32 | None = None,
+    x: csr_array, classes: Integers, costs: Floats32, workers: Workers, start: Floats32 | None = None
 ) -> Floats32:
     """An SVM for each class against the rest: (columns + 1, classes), with the biases last."""
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from textfs_cli.classifiers.explaining import SHOWN, deciding_terms
+from textfs_cli.classifiers.decisions import SHOWN, deciding_terms
 from textfs_cli.classifiers.linear import Linear, naive_bayes, svm
 from textfs_cli.classifiers.neighbours import Neighbours, density_knn, knn
 from textfs_cli.core.methods import settle_options

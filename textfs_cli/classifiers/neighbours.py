@@ -14,7 +14,7 @@ from textfs_cli.classifiers.decisions import Decisions
 from textfs_cli.core.errors import OptionError
 from textfs_cli.core.numeric import Floats32, Integers, Mask
 from textfs_cli.core.parallel import Workers
-from textfs_cli.vectors.rows import Points, membership
+from textfs_cli.vectors.rows import Points, dense, membership
 
 K = 20
 VOTES = ("similarity", "count", "balanced")
@@ -38,7 +38,7 @@ class _Split(NamedTuple):
     def of(cls, x: Points, is_common: Mask | None) -> Self:
         if is_common is None:
             return cls(x, None)
-        return cls(x[:, np.flatnonzero(is_common)].toarray(), x[:, np.flatnonzero(~is_common)])
+        return cls(dense(x[:, np.flatnonzero(is_common)]), x[:, np.flatnonzero(~is_common)])
 
     def transposed(self) -> Self:
         return type(self)(self.common.T, None if self.rare is None else self.rare.T.tocsr())

@@ -16,13 +16,7 @@ from numpy.typing import NDArray
 
 from textfs_cli.core.numeric import Integers, Mask, ranges
 from textfs_cli.itemsets.baskets import Ranked
-from textfs_cli.itemsets.joins import (
-    Extensions,
-    Joined,
-    count_bits,
-    join_items,
-    join_siblings,
-)
+from textfs_cli.itemsets.joins import Extensions, Joined, count_bits, join_items, join_siblings
 
 # The bookkeeping of one join takes about as long as this many words of its bitsets.
 _WORDS_PER_JOIN = 50

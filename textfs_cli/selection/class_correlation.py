@@ -6,8 +6,7 @@ from scipy.sparse import csr_array
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import log
 from textfs_cli.core.numeric import Floats, Integers, Mask
-from textfs_cli.selection.ranking import Ranking, best_first
-from textfs_cli.selection.turns import paced_by_size
+from textfs_cli.selection.ranking import Ranking, Sample, best_first, paced_by_size
 
 MIN_COUNTS = (1, 2, 3, 5)
 
@@ -39,13 +38,13 @@ def correlation(df: Floats) -> Floats:
 
 
 def rank_by_correlation(
-    counts: csr_array, classes: Integers, *, min_count: int | None = None, threshold: float | None = None
+    sample: Sample, top: int | None, *, min_count: int | None = None, threshold: float | None = None
 ) -> Ranking:
     """Rank every term that occurs, with the classes taking turns; or, by Q, those that reach `threshold`."""
     if (min_count is not None and min_count < 1) or (threshold is not None and not threshold >= 0):
         raise OptionError("--min-count must be at least 1, and --threshold at least 0")
-    present = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]))
-    counts, sizes = counts[:, present], np.bincount(classes)
+    present, classes = np.flatnonzero(sample.document_frequencies), sample.classes
+    counts, sizes = sample.counts[:, present], np.bincount(classes)
     if min_count is None:
         min_count = _best_min_count(counts, classes)
         log.info("Chose --min-count %d for class correlation by cross-validation", min_count)
@@ -56,8 +55,10 @@ def rank_by_correlation(
         first = rank_typical_terms(df, sizes)
         rest = by_score[~np.isin(by_score, first.columns)]
         columns, scores = np.append(first.columns, rest), np.append(first.scores, scores[rest])
-        return Ranking(present[columns], scores, np.append(first.classes, np.full(len(rest), -1)))
-    columns = by_score[scores[by_score] >= threshold]
+        return Ranking(present[columns], scores, np.append(first.classes, np.full(len(rest), -1))).take(
+            slice(top)
+        )
+    columns = by_score[scores[by_score] >= threshold][:top]
     if not len(columns):
         raise InputError(f"no term reaches --threshold {threshold:g}; the highest Q is {scores.max():.3g}")
     rates = df[:, columns] / sizes[:, np.newaxis]

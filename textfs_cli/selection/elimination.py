@@ -5,9 +5,8 @@ from scipy.sparse import csr_array, hstack
 
 from textfs_cli.classifiers.linear import class_costs, fit_planes
 from textfs_cli.core.numeric import Floats, Floats32, Integers
-from textfs_cli.selection.ranking import Ranking, Sample, best_first, with_classes
+from textfs_cli.selection.ranking import Ranking, Sample, best_first, take_turns, with_classes
 from textfs_cli.selection.term_scores import information_gain
-from textfs_cli.selection.turns import take_turns
 from textfs_cli.vectors.rows import members, scale_rows, term_weights, weigh, with_values
 
 _CANDIDATES = 12_800
@@ -51,7 +50,7 @@ def _candidates(sample: Sample, top: int | None) -> Integers:
 
     lists = list(sample.workers.threads(best_terms, range(len(sizes))))
     # Last come the terms that favour no class, the commonest first.
-    lists.append(best_first(df, df, min(top or len(df), np.count_nonzero(df))))
+    lists.append(np.argsort(-df, kind="stable")[: np.count_nonzero(df)][:top])
     classes, columns = np.repeat(np.arange(len(lists)), list(map(len, lists))), np.concatenate(lists)
     return columns[take_turns(classes, columns, np.ones(len(lists)), classes == len(sizes))[:top]]
 

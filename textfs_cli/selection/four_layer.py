@@ -12,8 +12,8 @@ from textfs_cli.core.numeric import Floats, Integers
 from textfs_cli.core.parallel import Workers
 from textfs_cli.itemsets.baskets import least_count
 from textfs_cli.selection.layer_terms import layer_terms
+from textfs_cli.selection.ranking import paced_by_size
 from textfs_cli.selection.term_baskets import term_baskets
-from textfs_cli.selection.turns import paced_by_size
 from textfs_cli.text.counting import count_terms
 from textfs_cli.vectors.rows import members
 

@@ -10,10 +10,9 @@ from scipy.sparse import csr_array
 
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import OptionError
-from textfs_cli.core.numeric import Floats, Integers
+from textfs_cli.core.numeric import Floats, Integers, Mask
 from textfs_cli.core.parallel import Workers
 from textfs_cli.selection.term_scores import chi_square, class_frequencies, excess
-from textfs_cli.selection.turns import take_turns
 
 Formula = Callable[[Floats, Floats], Floats]
 
@@ -66,6 +65,32 @@ def best_first(scores: NDArray[np.floating], df: NDArray[np.integer], top: int |
     if top is not None and top < len(scores):
         places = np.flatnonzero(rounded >= np.partition(rounded, -top)[-top])
     return places[np.lexsort((-df[places], -rounded[places]))[:top]]
+
+
+def take_turns(classes: Integers, columns: Integers, pace: Floats, last: Mask) -> Integers:
+    """Interleave the classes' candidates, given best first, and keep each term's first. Returns their places.
+
+    Class c gets turns in proportion to `pace[c]`. The candidates marked `last` follow all others.
+
+    >>> take_turns(np.array([0, 0, 0, 1]), np.arange(4), np.array([3.0, 1]), np.zeros(4, bool)).tolist()
+    [0, 1, 3, 2]
+    """
+    by_class, sizes = np.argsort(classes, kind="stable"), np.bincount(classes)
+    ranks = np.empty(len(classes))
+    ranks[by_class] = np.arange(len(classes)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    order = np.lexsort(((ranks + 0.5) / pace[classes], last))
+    return order[np.sort(np.unique(columns[order], return_index=True)[1])]
+
+
+def paced_by_size(classes: Integers, columns: Integers, scores: Floats, sizes: Integers) -> Integers:
+    """`take_turns` by score, at a pace of the square root of a class's size. Scores of 0 or less come last.
+
+    Equal turns would spend a short list on rare classes, and proportional ones would starve them.
+    """
+    best = np.lexsort(
+        (columns, -scores.astype(np.float32))
+    )  # rounded, or the order of a sum would break ties
+    return best[take_turns(classes[best], columns[best], np.sqrt(sizes), scores[best] <= 0)]
 
 
 def rank_in_equal_turns(scores: Floats, df: NDArray[np.integer], top: int | None) -> Ranking:

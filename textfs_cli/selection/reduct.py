@@ -15,7 +15,7 @@ from textfs_cli.selection.class_correlation import (
     rank_typical_terms,
     typical,
 )
-from textfs_cli.selection.ranking import Ranking
+from textfs_cli.selection.ranking import Ranking, Sample
 
 CANDIDATES = 2000
 
@@ -34,7 +34,7 @@ def reduce_terms(
     threshold: float | None = None,
 ) -> Ranking:
     """The reduct of the best `candidates` by Q, where a cell says whether the term occurs."""
-    ranking = rank_by_correlation(counts, classes, min_count=min_count, threshold=threshold)
+    ranking = rank_by_correlation(Sample(counts, classes), None, min_count=min_count, threshold=threshold)
     if threshold is None:
         ranking = ranking.take(_keeping_order(counts[:, ranking.columns], classes, ranking.classes >= 0))
     chosen = ranking.columns[: candidates or (CANDIDATES if threshold is None else None)]

@@ -61,13 +61,6 @@ def _four_layer(sample: Sample, top: int | None, *, seeding: str = "terms", seed
     return Ranking(found.columns, found.scores, classes).take(slice(top))
 
 
-def _class_correlation(
-    sample: Sample, top: int | None, *, min_count: int | None = None, threshold: float | None = None
-) -> Ranking:
-    ranking = rank_by_correlation(sample.counts, sample.classes, min_count=min_count, threshold=threshold)
-    return ranking.take(slice(top))
-
-
 def _reduct(
     sample: Sample, top: int | None, *, min_count: int | None = None, threshold: float | None = None
 ) -> Ranking:
@@ -77,7 +70,7 @@ def _reduct(
 SELECTORS = {
     "all": Selector(_every_term, needs_labels=False, default_top=None),
     "four-layer": Selector(_four_layer, needs_labels=False, needs_text=True, default_top=None),
-    "class-correlation": Selector(_class_correlation),
+    "class-correlation": Selector(rank_by_correlation),
     "reduct": Selector(_reduct, default_top=None, depends_on_top=True),
     "df": Selector(_by_formula(scores.frequency, scores.frequency_overall), needs_labels=False),
     "wf": Selector(_by_formula(scores.frequency, scores.frequency_overall, tokens=True), needs_labels=False),
