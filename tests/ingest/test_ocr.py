@@ -92,7 +92,7 @@ PAPER = [
 def test_auto_reads_only_the_pages_of_the_first_three_layers(read_asking):
     paper, pages = read_asking(make_pdf(*[[PICTURE]] * 9), PAPER, "auto")
     assert pages == [0, 1, 7, 8]
-    assert (paper.abstract, paper.conclusion) == ("研究灌溉。", "小麦需要灌溉。\n水稻也需要灌溉。")
+    assert (paper.abstract, paper.conclusion) == ("研究灌溉。", "小麦需要灌溉。水稻也需要灌溉。")
     assert "4 of 9 pages read by OCR; 5 left out; to read them, add --ocr full" in paper.note
 
 
