@@ -10,6 +10,7 @@ from helpers import write_files
 from pdf_files import Text, make_pdf
 
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.paper.keyword_lists import split_keywords
 from textfs_cli.ingest.pdf.reader import read_pdf
 
 TITLE = "Drip irrigation improves the water use of winter wheat on the northern plain"
@@ -541,6 +542,10 @@ PLAIN = head() + flow(50, 220, 480, f"Abstract: {ABSTRACT}") + columns(320, INTR
         (foot("(C)1994-2021 China Academic Journal Electronic Publishing House"), ""),
         (foot("①某某：《小麦》，《某某研究》2015年第3期。"), ""),
         (top("ISSN 2004-1998"), ""),
+        (top("JOURNAL OF LATEX CLASS FILES, VOL. 14, NO. 8, AUGUST 2015"), ""),
+        (foot("Proceedings of the Meeting on Crops, pages 1995-2103", "July 5 - 10, 2019."), "2019"),
+        (flow(50, 700, 200, "Received:", "3 May 2018", size=7, gap=0), ""),
+        (flow(50, 700, 200, "1991年8月某某省颁布灌溉规程"), ""),
     ],
 )
 def test_the_year_is_the_issues_or_blank(printed, year):
@@ -624,3 +629,18 @@ def test_doubts_are_noted_in_the_table_of_documents(textfs):
             "check the abstract: it seems cut short",
             "check the abstract: it has no label, so the opening paragraph was taken",
         ]
+
+
+def test_labels_that_ocr_misread():
+    lines = flow(50, 200, 480, "摘耍：研究灌溉制度对冬小麦产量的影响。", "关链词：小麦”，灌溉", size=10)
+    paper = read(
+        [Text(50, 60, "某某科技2019年第28卷第7期", 20), Text(150, 150, "灌溉对小麦的影响", 18), *lines]
+    )
+    assert (paper.title, paper.keywords) == ("灌溉对小麦的影响", ("小麦", "灌溉"))
+    assert paper.abstract == "研究灌溉制度对冬小麦产量的影响。"
+
+
+@pytest.mark.parametrize("separator", [" . ", " | ", "|", " · ", " Á ", " 两 ", " • "])
+def test_keyword_separators(separator):
+    keywords = ("E. coli", "ASP.NET", "1,2-dichloroethane", "water use")
+    assert split_keywords(separator.join(keywords)) == keywords

@@ -106,6 +106,14 @@ def test_a_templates_instructions_are_no_abstract(read):
     assert (thesis.abstract.split("\n"), thesis.keywords) == (ABSTRACT, ("滴灌", "冬小麦"))
 
 
+@pytest.mark.parametrize("read", [as_word, as_pdf])
+def test_an_abstract_keeps_its_list_and_its_sentences_on_keywords(read):
+    lines = [ABSTRACT[0], "1. 比较三种灌溉制度", "关键词提取是检索文献的第一步。", ABSTRACT[1]]
+    page = [PLAIN_ABSTRACT[0], *((line, 12) for line in lines), PLAIN_ABSTRACT[-1]]
+    thesis = read([*COVERS["a declaration after the cover"], page, CHAPTER])
+    assert thesis.abstract.split("\n") == lines
+
+
 def test_an_abstract_about_type_is_no_instruction():
     text = "本文比较了宋体与黑体在手机屏幕上的易读性，发现读者在较暗的环境中阅读黑体更快，错误也更少。"
     thesis = as_word([*COVERS["a declaration after the cover"], [("摘　要", 16), (text, 12)], CHAPTER])

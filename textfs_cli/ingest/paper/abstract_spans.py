@@ -14,11 +14,12 @@ _LABEL = re.compile(
     r"""\W{0,2} (?: (?:[中英]\s*文|内\s*容|论\s*文)? \s* [摘提]\s*要 (?![^\W\da-zA-Z])
                   | (?:A|a(?=.{7,14}$)) \ ? (?i:b\ ?s\ ?t\ ?r\ ?a\ ?c\ ?t) (?![a-z]|\ [a-z]{2})
                   | (?:(?:Executive|EXECUTIVE)\ )? [Ss] \ ? (?i:u\ ?m\ ?m\ ?a\ ?r\ ?y) (?=$|[:.]\ ) )
-    [\s:：.—–|\]】］〕-]*""",
+    [\s:：.—–|\]】］〕)）-]*""",
     re.VERBOSE,
 ).match
-_KEYWORDS = re.compile(
-    r"\W{0,2}(?:[中英]文)?(?:关\s*键\s*[词字]|主题词|(?:additional )?k ?e ?y[ -]?w ?o ?r ?d|index terms)",
+# 【关键词】, K E Y W O R D S, Index Terms
+_KEYWORDS_LABEL = re.compile(
+    r"\W{0,2}(?:[中英]文)?(?:关\s*键\s*[词字]|主题词|(?:additional )?k ?e ?y[ -]?w ?o ?r ?d(?: ?s)?|index terms)",
     re.IGNORECASE,
 ).match
 # A list with no label, as PNAS prints it: wheat | water use | drought
@@ -34,8 +35,9 @@ _AFTER_ABSTRACT = re.compile(
 _OTHER_SUMMARY = re.compile(
     r"""(?: (?:author|editors?\W{0,2}s?|plain\ language|lay|non-technical|graphical)\ (?:summary|abstract)
         | (?:public\ (?:health\ )?)?significance(?:\ statement)? | impact\ statement | highlights
-        | key\ (?:points|messages) | in\ brief | what\ is\ (?:already\ known|the\ public).{0,60} )
-    (?:\W*$|:)""",
+        | key\ (?:points|messages) | in\ brief | note\ to\ practitioners
+        | résumé | resumen | resumo | zusammenfassung | what\ is\ (?:already\ known|the\ public).{0,60} )
+    (?:\W*$|[:—])""",
     re.IGNORECASE | re.VERBOSE,
 ).match
 # A section that may come next: 1 Motivation, I. MODEL, 一、研究设计, 第一章 概述, Contents
@@ -102,9 +104,10 @@ _CITES = re.compile(r"\[\d+[\],–-]|[a-z.],? (?:19|20)\d\d[a-z]?[);]").search
 
 _FRONT = 150  # paragraphs in which an abstract may start
 _REACH = 40  # paragraphs over which it may be spread, with those of sidebars
+_SHORTEST_LABELLED = 20  # bytes, with the label
 _SHORTEST = 250  # bytes of an abstract with no label
 _LONGEST = 5000  # bytes
-_LONGEST_IN_THESIS = 20_000
+_THESIS_ABSTRACT_PAGES = 5
 
 
 class Marked(NamedTuple):
@@ -142,6 +145,21 @@ def mark_abstracts(
     return Marked(marked, not span.is_closed)
 
 
+def drop_notices(passages: list[Passage], body_size: float) -> list[Passage]:
+    """Drop the licences and addresses around an English abstract, which would pass for the text."""
+    abstract = next((n for n, each in enumerate(passages[:_FRONT]) if each.text.endswith(PARAGRAPH_END)), 0)
+
+    def is_notice(number: int, passage: Passage) -> bool:
+        text = passage.text
+        if passage.page or has_han(text) or text.endswith(PARAGRAPH_END) or _is_keywords(text):
+            return False
+        if number < abstract and len(text) > _SHORTEST and not _is_prose(text):
+            return True
+        return passage.size < 0.93 * body_size and bool(NOTICE(text) or _LICENCE(text))
+
+    return [passage for number, passage in enumerate(passages) if not is_notice(number, passage)]
+
+
 def _labelled(passages: list[Passage], start: int, body_size: float, is_thesis: bool) -> _Span | None:
     text, _, page, *_ = passages[start]
     if not (label := _LABEL(text)):
@@ -153,14 +171,15 @@ def _labelled(passages: list[Passage], start: int, body_size: float, is_thesis: 
     ):
         return None
     if label.end() < len(text):
-        return _follow(passages, start, body_size, is_thesis)
+        is_entry = len(text.encode()) < _SHORTEST_LABELLED  # of a table of contents
+        return None if is_entry else _follow(passages, start, body_size, is_thesis)
     for number, below in enumerate(passages[start + 1 : start + _REACH], start + 1):
         if STEP(below.text) and not (_AFTER_ABSTRACT(below.text) and number > start + 1):
             return _follow(passages, number, body_size, is_thesis)
         if _AFTER_ABSTRACT(below.text) or _LABEL(below.text) or below.page > page + 1:
             break
         is_next = number == start + 1 and (has_han(below.text) or SENTENCE_END.search(below.text))
-        if (is_next or _is_prose(below.text)) and not (_KEYWORDS(below.text) or NOTICE(below.text)):
+        if (is_next or _is_prose(below.text)) and not (_is_keywords(below.text) or NOTICE(below.text)):
             return _follow(passages, number, body_size, is_thesis)
     return None
 
@@ -175,7 +194,7 @@ def _has_begun(passages: list[Passage]) -> bool:
 def _unlabelled(passages: list[Passage], body_size: float) -> _Span | None:
     """The first prose, if it has an abstract's steps, is followed by what follows one, or is set apart."""
     for start, (text, _, page, *_) in enumerate(passages[:_FRONT]):
-        if page > 2 or _AFTER_ABSTRACT(text) or (_KEYWORDS(text) and has_han(text)):
+        if page > 2 or _AFTER_ABSTRACT(text) or (_is_keywords(text) and has_han(text)):
             break
         step = STEP(text)
         if step and _OPENS(step["name"]) and step.end() < len(text):
@@ -197,72 +216,69 @@ def _unlabelled(passages: list[Passage], body_size: float) -> _Span | None:
 
 
 def _is_notice(text: str) -> bool:
-    return bool(NOTICE(text) or _KEYWORDS(text) or _OTHER_SUMMARY(text) or _LICENCE(text, 0, _SHORTEST))
+    return bool(NOTICE(text) or _is_keywords(text) or _OTHER_SUMMARY(text) or _LICENCE(text, 0, _SHORTEST))
 
 
 def _is_set_apart(passages: list[Passage], numbers: list[int], body_size: float) -> bool:
-    """Whether paragraphs cite nothing, and differ from the text after them in type, width or spacing."""
+    """Whether paragraphs differ from the text after them in type or width, or read like an abstract."""
     first, end = passages[numbers[0]], numbers[-1] + 1
     body = [
         each
         for each in passages[end : end + _REACH]
         if _is_like(each.size, body_size) and len(each.text) > _SHORTEST
     ]
-    if not body or not first.width or _CITES(first.text):
+    if not body or not first.width:
         return False
+    if not _is_like(first.size, body_size) or not any(_is_as_wide(first, each) for each in body[:2]):
+        return True
     is_spaced = not body[0].is_attached and any(each.is_attached for each in body[1:4])
-    return (
-        not _is_like(first.size, body_size)
-        or all(abs(first.width - each.width) > 0.08 * each.width for each in body[:2])
-        or (is_spaced and passages[end].page == first.page)
-        or _ANNOUNCES(first.text) is not None
-    )
+    is_hinted = (is_spaced and passages[end].page == first.page) or _ANNOUNCES(first.text) is not None
+    return is_hinted and not _CITES(first.text)
 
 
 def _follow(passages: list[Passage], start: int, body_size: float, is_thesis: bool) -> _Span:
     """The paragraphs of the abstract that starts at `start`, past any sidebar or footnote."""
+    end = min(start + _REACH, len(passages))
+    if is_thesis and (span := _follow_thesis(passages, start, end)):
+        return span
     opening = _without_label(passages[start].text)
-    step = STEP(opening)
     # The label of a step may have a line, and a type, of its own.
-    model = passages[min(start + bool(step and step.end() == len(opening)), len(passages) - 1)]
+    model = passages[min(start + _is_step_label(opening), end - 1)]
     chinese = is_chinese(model.text)
-    steps = {step["name"].lower()} if step else set()
+    steps = {step["name"].lower()} if (step := STEP(opening)) else set()
     is_concluded = _concludes(opening)
-    kept, waiting = [start], []
-    room = _LONGEST_IN_THESIS if is_thesis else _LONGEST
-    for number, passage in enumerate(passages[start + 1 : start + _REACH], start + 1):
-        text = passage.text
-        last = _without_label(passages[(waiting or kept)[-1]].text)
-        is_due = _is_step_label(last)
-        if _KEYWORDS(text) or _AFTER_ABSTRACT(text) or _is_bare_keywords(text):
-            is_inside = (steps and not is_concluded) or _breaks_off(last)
-            if is_inside and _is_beside(passage, model) and not _AFTER_ABSTRACT(text):
-                continue
-            if not _KEYWORDS(text):
-                while waiting and not SENTENCE_END.search(passages[waiting[-1]].text):
-                    waiting.pop()
-            is_far = passage.page > model.page + 1 and not is_thesis
-            return _Span(kept if is_concluded or is_far else kept + waiting, not is_far)
+    kept = [start]
+    waiting: list[int] = []  # paragraphs that are the abstract's only if what follows them shows it
+    room = _LONGEST
+    for number, passage in enumerate(passages[start + 1 : end], start + 1):
+        text, last = passage.text, _without_label(passages[(waiting or kept)[-1]].text)
+        is_unfinished = bool(steps and not is_concluded) or _breaks_off(last)
         step = STEP(text) if steps or not waiting else None
+        if _is_keywords(text) and is_unfinished and _is_beside(passage, model):
+            continue
+        if _is_keywords(text) or _AFTER_ABSTRACT(text) or _is_bare_keywords(text):
+            while waiting and not (_is_keywords(text) or SENTENCE_END.search(passages[waiting[-1]].text)):
+                waiting.pop()
+            is_near = passage.page <= model.page + 1
+            return _Span(kept + waiting if is_near and not is_concluded else kept, is_near)
         if step and _is_next_step(step, steps, is_concluded) and len(waiting) < 4:
             steps.add(step["name"].lower())
             kept, waiting = [*kept, *waiting, number], []
-        elif _OTHER_SUMMARY(text) and not (_breaks_off(last) or (steps and not is_concluded)):
-            return _Span(kept, _has_keywords(passages[number : number + 4]))
-        elif waiting and (_SECTION(text) or _RUN_IN_SECTION(text)) and not (chinese or is_thesis):
-            is_alike = all(_is_set_like(passages[each], model) for each in waiting)
-            return _Span(kept + waiting if is_alike and text[0] == "1" and not steps else kept, False)
-        elif _LABEL(text) or (_SECTION(text) and not (is_thesis and passage.page == model.page)):
-            return _Span(kept + waiting if is_thesis else kept, False)
+        elif _OTHER_SUMMARY(text) and not is_unfinished:
+            return _Span(kept, any(_is_keywords(each.text) for each in passages[number : number + 4]))
+        elif _LABEL(text) or _SECTION(text) or (waiting and _RUN_IN_SECTION(text)) or _is_step_label(text):
+            # Before section 1, paragraphs that are set like the abstract are more of it.
+            is_alike = all(
+                passages[n].page == model.page and _is_as_wide(passages[n], model) for n in waiting
+            )
+            return _Span(
+                kept + waiting if text[0] == "1" and is_alike and not (steps or chinese) else kept, False
+            )
         elif NOTICE(text) or not (_is_like(passage.size, model.size) or (chinese and passage.is_attached)):
-            if _is_step_label(text):  # the heading of a section
-                break
             continue
-        elif (len(text) > 20 and has_han(text) != chinese) or _is_step_label(text):
+        elif len(text) > 20 and has_han(text) != chinese:
             break
-        elif not waiting and (
-            is_due or _goes_on(last, passage, is_distinct=not _is_like(model.size, body_size))
-        ):
+        elif not waiting and _goes_on(last, passage, is_distinct=not _is_like(model.size, body_size)):
             kept.append(number)
         else:
             waiting.append(number)
@@ -272,22 +288,21 @@ def _follow(passages: list[Passage], start: int, body_size: float, is_thesis: bo
     return _Span(kept, False)
 
 
-def drop_notices(passages: list[Passage], body_size: float) -> list[Passage]:
-    """Drop the licences and addresses in a first page's small print, which would pass for its text."""
-    return [
-        each
-        for each in passages
-        if each.page
-        or each.size > 0.93 * body_size
-        or has_han(each.text)
-        or each.text.endswith(PARAGRAPH_END)
-        or _KEYWORDS(each.text)
-        or not (NOTICE(each.text) or _LICENCE(each.text))
-    ]
-
-
-def _has_keywords(passages: list[Passage]) -> bool:
-    return any(_KEYWORDS(passage.text) for passage in passages)
+def _follow_thesis(passages: list[Passage], start: int, end: int) -> _Span | None:
+    """A thesis gives its abstract pages of its own, up to its keywords or the next heading."""
+    heading = 0
+    for number, (text, _, page, *_) in enumerate(passages[start + 1 : end], start + 1):
+        if _is_keywords(text):
+            return _Span(list(range(start, number)), True)
+        opens_page = page > passages[number - 1].page and len(text) < 40 and not SENTENCE_END.search(text)
+        if _LABEL(text) or _AFTER_ABSTRACT(text) or page > passages[start].page + _THESIS_ABSTRACT_PAGES:
+            heading = heading or number
+            break
+        if opens_page or _SECTION(
+            text
+        ):  # or an item of the abstract's own list, if keywords are still to come
+            heading = heading or number
+    return _Span(list(range(start, heading)), False) if heading else None
 
 
 def _is_next_step(step: re.Match[str], steps: set[str], is_concluded: bool) -> bool:
@@ -302,6 +317,8 @@ def _is_next_step(step: re.Match[str], steps: set[str], is_concluded: bool) -> b
 
 def _goes_on(last: str, passage: Passage, *, is_distinct: bool) -> bool:
     """Whether a paragraph in the abstract's type finishes its sentence, or is one more in a distinct type."""
+    if _is_step_label(last):
+        return True
     if SENTENCE_END.search(last):
         return passage.is_attached and is_distinct and _is_prose(passage.text)
     return passage.text[0].islower() or _breaks_off(last) or (passage.is_attached and _is_prose(passage.text))
@@ -321,6 +338,14 @@ def _is_step_label(text: str) -> bool:
     return step is not None and step.end() == len(text)
 
 
+def _is_keywords(text: str) -> bool:
+    """Whether a paragraph is a labelled list, and no sentence about keywords."""
+    label = _KEYWORDS_LABEL(text)
+    if not label or re.match(r"\s*[:：】\]—]", text[label.end() :]):
+        return bool(label)
+    return not re.search(r"[是了。].|\b(?:is|are|has|have)\b", text)
+
+
 def _is_bare_keywords(text: str) -> bool:
     return (
         not has_han(re.sub("[兩两]", "", text[:300])) and bool(_BARE_KEYWORDS(text)) and not text[0].isdigit()
@@ -332,8 +357,8 @@ def _is_beside(passage: Passage, abstract: Passage) -> bool:
     return not passage.is_attached and passage.size < abstract.size and passage.width < abstract.width / 2
 
 
-def _is_set_like(passage: Passage, other: Passage) -> bool:
-    return passage.page == other.page and abs(passage.width - other.width) < 0.08 * other.width
+def _is_as_wide(passage: Passage, other: Passage) -> bool:
+    return abs(passage.width - other.width) < 0.08 * other.width
 
 
 def _is_like(size: float, other: float) -> bool:
@@ -359,7 +384,7 @@ def _merge(passages: list[Passage], numbers: list[int], label_at: int | None) ->
     for text in others:
         if _is_step_label(last):
             abstract = f"{abstract.rstrip(':. ')}: {text}"
-        elif SENTENCE_END.search(last) or STEP(text) or last[-1] in ":：;；":
+        elif SENTENCE_END.search(last) or STEP(text) or last[-1] in ":：;；" or _SECTION(last):
             abstract += PARAGRAPH_END + text
         else:
             abstract = (abstract if has_han(last[-1] + text[0]) else end_latin_line(abstract, text)) + text

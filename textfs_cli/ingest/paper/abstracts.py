@@ -25,8 +25,8 @@ def take_abstract(block: Block, following: Block | None) -> tuple[str, str]:
     """
     text = block.text.lstrip()
     if PARAGRAPH_END in block.text:
-        abstract, _, rest = block.text.rpartition(PARAGRAPH_END)
-        return abstract.replace(PARAGRAPH_END, "\n\n"), rest
+        abstract = text.partition("\n")[0]
+        return abstract.replace(PARAGRAPH_END, "\n\n"), text[len(abstract) :]
     is_closed = following is not None and len(text) <= _LONGEST and _closes(block, following)
     lines = text.split("\n", -1 if is_closed else 60)[: None if is_closed else 60]
     if len(lines) == 1:

@@ -17,20 +17,26 @@ _SURNAMES = frozenset(
     "奚皮粟冼蔺楼盘满闻厉伊仝区郜阚花权强帅屠朴盖练廉禹井祖漆巴丰支卿狄平计索宣晋初容敬扈晁浦戎伏鹿薄邸雍辜裘欧诸赖"
     "洪钮某"
 )
+# A run of Chinese, or a name of two characters with a gap in it: 王小明, 王　明
 _NAME = re.compile(rf"[{HAN}]\s{{1,3}}[{HAN}](?![{HAN}])|[{HAN}]+")
+# Ann Lee1,2*, Carl van Dam and Bo Chen, Member, IEEE
 _LATIN_NAMES = re.compile(
     r"(?:[Bb]y |\d[a-z]{2} )?(?:(?:[A-ZÀ-Þ][\w.'’-]*+\s?(?:(?:van|von|der?|da|la) )*+){2,4}+"
     r"(?:[\d*†‡∗,，;&·|()\s]|and |[a-f]\b|(?:Member|Fellow), IEEE|IEEE)*+)++\.?"
 ).fullmatch
+# 某某大学, 某某局农业处, Dept. of Soil
 _INSTITUTION = re.compile(
     r"大学|学院|学校|研究[所院室]|实验室|中心|公司|医院|(?:办公室|分行|[局厅]\w{2,4}[处科])\s|[系局厅站所院校](?!\w)|Universit|Institut|College"
     r"|Dep(?:t|artment)|School|Laborator|Academy|Cent(?:er|re)|Inc\b"
 ).search
+# A bracket at either end, a leading number or a comma: （某某大学，北京）
 _ADDRESS = re.compile(r"^\W{0,2}[(（]|[)）]$|^\d|[,，]").search
+# The end of "北京 100000）" or "100000, China"
 _POSTCODE = re.compile(r"(?<![\d.])\d{6}(?:\W{1,3}[A-Za-z. ]{3,12})?\W{0,3}$").search
 _SIX_DIGITS = re.compile("[0-9][0-9]{5}").search
 _E_MAIL = re.compile(r"[\w}]@\w").search
 _SENTENCE = re.compile(r"[的了是在说将。].|\b(?:is|are|was|were|has|have|said|we|that)\b").search
+# 国家某某基金资助, 某某（1980—），男，, 2019-03-01收稿, This work was supported by
 _CREDIT = re.compile(
     r"(?:基金|计划|项目|课题)[^。]{0,30}资助|资助(?:项目|课题)|^\W{0,3}(?:本文)?系.{0,30}(?:基金|课题|项目)"
     r"|[,，：\s][男女][,，\s]|士生导师|^完成人员?[:：]|\d{4} ?年(?:\d\d?月)?出?生"
@@ -41,7 +47,8 @@ _CREDIT = re.compile(
 ).search
 
 
-# Credits that are plain enough to be dropped from any text, and not only from a paper.
+# Credits that are plain enough to be dropped from any text, and not only from a paper:
+# 本文系某某基金资助成果, 作者单位：…, 责任编辑：某某, 某某，男，…教授
 _PLAIN_CREDIT = re.compile(
     r"""\W{0,3} (?:
         本(?:文|项?研究|课题|工作) .{0,8} [系为是受获得] .{0,40} (?:基金|课题|项目)
@@ -54,13 +61,17 @@ _PLAIN_CREDIT = re.compile(
     )""",
     re.VERBOSE,
 ).match
+# *本文得到…, 本研究…谨致谢意
 _THANKS = re.compile(
     r"\*(?=.{0,30}(?:本文|作者|论文|资助))|本(?:文|项?研究|课题).{0,150}(?:[感致]谢|谢[意忱])"
 ).match
+# 某某.小麦[J]., 出处 《某某学报》2019
 _SELF_CITATION = re.compile(r"\[J(?:/OL)?\]|^(?:出处|基金)\s[《国].*\d{4}").search
+# By Ann Lee, 文/某某, 本报记者 某某
 _SIGNED = re.compile(
     r"[Bb]y [A-Z][\w.'’-]* [A-Z].{1,60}(?<!\.)$|(?:文 ?/|[□●◎■]|(?:本报)?记者\s).{2,12}$"
 ).match
+# Ann Lee, Bo Chen and Carl D. Meyer
 _FULL_NAMES = re.compile(r"(?:[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z]+(?:, and |, | and |$)){2,}").fullmatch
 _WIDE_GAP = re.compile(r"\s{2,}+|[\t\u3000]")
 _SHORTEST_TITLE = 8

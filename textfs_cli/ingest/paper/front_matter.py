@@ -27,6 +27,7 @@ _NEVER_ENDS_HEADLINE = "，,；;.:："
 _NOTE_ON_TITLE = re.compile(
     r"（注：.{0,300}?[。.]）|(?:[*∗†①②☆]{1,3}|(?<=[^\x00-\x7f])\d\)|\[[\d*]\]|被引量：\d+|(?<=[a-z]{4})\.)$"
 )
+# A sentence, or a line that ends in a workplace: 某某课题组, 某某市农业局
 _NOT_IN_TITLE = re.compile(
     r"[。，]|(?:[.：]|课题组|大学|学院|研究所|[局厅].{0,6}(?:中心|处|室)|[省市县]\w{2,6}[局厅])$"
 )

@@ -11,14 +11,17 @@ _SLASH = rf"(?<=[{HAN}》”）)\s])/|/(?=[{HAN}《“\s])"  # not the one in TC
 _DOT = r"(?<=[!-~]) (?:[·•∙⋅.ÁÆ兩两] |[·•∙⋅])(?=[!-~])|(?<=[!-~])[·∙⋅] (?=[A-Z])"
 _DASH = r"\s[·•∙⋅・.■□▪◆●–—-]\s|•"
 _GAP = r"[\t\u3000]| {2}"
+# A single space next to Chinese: 小麦 RS, but not random forest
 _SPACE = rf"(?<=[{HAN}》”）)]) | (?=[{HAN}《“])"
 # A list has one kind of separator: the first of these that it uses. The others may stand inside a keyword.
 _SEPARATORS = [
     re.compile(pattern) for pattern in (r"[;；|｜∣│∥‖]", _DOT, _COMMA, _SLASH, _DASH, _GAP, _SPACE, "·")
 ]
-# Typists mix separators, and these two never stand inside a Chinese keyword.
+# Typists mix separators, and these two never stand inside a Chinese keyword: 小麦；灌溉，产量
 _SLIP = re.compile(rf"(?<=[{HAN}]{{2}})(?:[,，] ?|\u3000)(?=[{HAN}]{{2}})")
+# The English that ends "小麦 灌溉 wheat/irrigation"
 _TRANSLATION = re.compile(rf"(?<=[{HAN}》”）])\s?[A-Za-z][a-z]{{2}}[^{HAN}]*+$")
+# Two to ten short lines with no stops: "Wheat\nWater use\nDrought"
 _COLUMN = re.compile(r"[^\n。.;；]{1,45}(?:\n\n?[^\n。.;；，]{1,45}(?![^\n])){1,9}")
 _CLAUSE = re.compile(f"[{HAN}]{{16}}|[是了]")
 _BRACKETED = re.compile(r"[（(《][^（()）《》]{1,80}[)）》]")
@@ -156,4 +159,5 @@ def _without_translation(words: str) -> str:
 
 
 def _trim(keyword: str) -> str:
-    return keyword.strip(_EDGES).lstrip("+ ").rstrip(". ")
+    keyword = keyword.strip(_EDGES).lstrip("+ ").rstrip(". ")
+    return keyword if "“" in keyword or keyword.count("”") > 1 else keyword.rstrip("”")

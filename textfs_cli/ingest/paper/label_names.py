@@ -101,6 +101,7 @@ _LOWER_CASE = (
     "a ?b ?s ?t ?r ?a ?c ?t|K E Y W O R D S|key ?words|introduction|conclusions?|references|e-?mail|doi"
 )
 _GAP = r"[ \t\u3000]*+"
+# 3., 1 |, 三、, （三）, 壹、, IV., 第三章, Chapter 3
 _NUMBER = r"""
     \d{1,2}+ (?:\.0|[.、]|\ ++\|)?+ (?!\d)
     | [一二三四五六七八九十]{1,2}+ [、.，\ \u3000] | [(（] [一二三四五六七八九十] [)）]

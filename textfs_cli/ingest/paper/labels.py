@@ -36,18 +36,24 @@ _TELLING_WORDS: dict[Kind, re.Pattern[str]] = {
     "discussion": re.compile("^(?:讨论|D(?i:iscussion))"),
 }
 _ANY_TELLING_WORD = re.compile("|".join(names.pattern for names in _TELLING_WORDS.values())).search
+# A year, 《, a link, [J], an opening "1." or an e-mail address
 _CITATION = re.compile(r"(?:1[89]|20)\d\d|《|https?:|\[[JMCD]\]|\A\W*1\W|@")
+# ①某某：《小麦》, or "1. Lee, 2019"
 _FIRST_CITATION = re.compile(r"\s*+(?:①|\W?1\W).*(?:《|(?:19|20)\d\d)").match
+# What may follow "Appendix": "A", "B: Proofs", "调查问卷", but no sentence
 _APPENDIX_TITLE = re.compile(
     r"(?:[A-Z\d一二三四五](?:[.:：\s][^。，,]{0,80})?|[^。，,a-z]{0,20})(?<!\.)$"
 ).match
+# 3 May 2019, May 3, 2019, 10.1234
 _DATE_OR_DOI = re.compile(r"(?:\d\d? )?[A-Z][a-z]+\.? [\d, ]*\d{4}|10\.\d{4}").match
+# "[1] …\n[2]", with the first entry captured
 _TWO_CITATIONS = re.compile(r"\s*+.1.(.*?)\n[^\S\n]*[\[〔]2[\]〕]", re.DOTALL).match
 # Three short items under the word: on a home page, "Abstract" is one link among others.
 _MENU = re.compile(r"(?:\n++(?:[ -~]{1,25}(?<!\.)|[ -~]{1,80}:)(?![^\n])){3}").match
 _UNITS = "年月日时个名位种项次万亿天岁家国"  # which make a number a quantity
+# The end of "绪论……1" or "Abstract (iv)"
 _PAGE_NUMBER = re.compile(r"[\s.…·\-(（](?:\d{1,3}|[IVXivx]{1,5})[)）]?$")
-# Labels that follow other text on its line.
+# Labels that follow other text on its line: …。关键词：, …. Keywords:, …(3)Abstract, …【摘要】
 _RUN_IN = re.compile(
     r"[关摘中KA【](?:(?<=[。.\s]关)键[词字] ?[:：]|(?<=。关)键词\s"
     r"|(?<=[。\s]摘)\s{0,2}要 ?[:：]|(?<=中)图法?分类号\W{0,3}[A-Z]"

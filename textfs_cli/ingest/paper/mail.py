@@ -2,6 +2,7 @@
 
 import re
 
+# Two or more lines such as "Subject: Wheat", each perhaps going on in an indented one
 _HEADER = re.compile(r"(?:From \S+ .*\n)?((?:[A-Za-z][\w-]*+:.*+\n(?:[ \t]++\S.*+\n)*+){2,}+)")
 _FIELD = re.compile(r"([\w-]+):(.*(?:\n[ \t].*)*)")
 _REPLY = re.compile(r"^(?:(?:re|fwd?|回复|转发)[:：] *)+", re.IGNORECASE)

@@ -5,6 +5,7 @@ import re
 YEAR = r"(?<!\d)(?:19|20)\d\d"
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+"
 _ORDINAL = r"[\d〇一二三四五六七八九十百]{1,5}+"
+# 2019, or the start of 201903 or 20190305
 _ANY_YEAR = re.compile(YEAR + r"(?=(?:[01]\d)?(?:[0-3]\d)?(?!\d))").search
 _REPUBLICAN_YEAR = re.compile(r"中华民国 ?(\d{2,3}) ?年").match  # as Taiwan counts, from 1912
 # Typists write 〇 with whatever is round: 二○一八年, 二O一八年
@@ -12,10 +13,12 @@ _SPELT_YEAR = re.compile(r"\s*((?:一九|二[〇○零Ooο0])[〇○零Ooο0一�
 _DIGITS = str.maketrans("〇○零Ooο一二三四五六七八九", "000000123456789")
 _VOLUME = re.compile(r"(?<![a-z])vol(?:ume)?\W{0,3}\d|\d\s?卷", re.IGNORECASE).search
 _ISSUE = re.compile(r"(?<![a-z])(?:no|issue)\W{0,3}\d|\d\s?期|增刊", re.IGNORECASE).search
+# All of "2019年3月 第12卷 Vol.12 No.3"
 _IMPRINT_WORDS = re.compile(
     rf"[\W\d_第卷期年月日总增刊]+|科技期刊|vol(?:ume)?|issue|{MONTH}|no|pp?\b", re.IGNORECASE
 )
-# The ways to cite an issue. A title may hold a year, but hardly one of these.
+# The ways to cite an issue. A title may hold a year, but hardly one of these:
+# 2019年第3期, 2019, 35(3), (2019) 120-128, 2019 Mar;35, 某某科技 2019.3, 2019 … Conference, 35卷第3期
 _CITATION = re.compile(
     rf"""{YEAR} (?: \W{{0,2}} (?:年\W{{0,2}})? (?:\d\d?\ ?月号?\W{{0,2}})?
                      (?: 总?第?\ ?{_ORDINAL}\ ?期 (?![^\W\d总第]) | (?i:no|issue)\W{{0,2}}\d
@@ -28,7 +31,9 @@ _CITATION = re.compile(
     re.VERBOSE,
 ).search
 _LINK = re.compile(r"https?://|www\.|©|\b10\.\d{4}/|^(?:arXiv:|ISSN|Contents lists)").search
+# A link alone, or a trail of them: 首页 > 过刊, Home > Issues
 _WEB_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+$|(?:首页|当前位置).*>|[A-Z][A-Za-z ]+ > [A-Z]").match
+# 2019年3月5日, 2019-03-05, 5 March 2019, 中华民国108年3月, 二〇一九年三月
 _DATE = re.compile(
     rf"""{YEAR} (?: \ ?年\ ?\d\d?\ ?月 (?:\ ?\d\d?\ ?日)? | [-./][01]?\d (?:[-./][0-3]?\d)? )
     | (?:\d\d?\ )? \b{MONTH} \.?\ (?:\d\d?,\ )? {YEAR}
@@ -36,13 +41,15 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 _DATING_WORDS = re.compile(r"\d:\d\d|来源|发[布表]|Published|Submitted|Updated|Posted").search
-# Matched against a line in lower case, without its spaces.
+# Matched against a line in lower case, without its spaces:
+# 某某学报（自然科学版）, 某某大学农学院, 硕士学位论文, 学号：…, journalof…
 _PUBLISHER = re.compile(
     r""".{0,20} (?:学报|杂志) (?:[(（].{2,12}[)）])? | 科技期刊 | \w{2,12} (?:大学|学院) (?:\w{2,10}[系所院])?
     | .{0,20} (?:学位|毕业|[硕博学]士|首发) \W? (?:论文|设计) \W? (?:论文|设计)? \W?
     | (?:密级|学号|编号|学校代码|单位代码|journalof|proceedingsof|ieeetrans|acmtrans) .*""",
     re.VERBOSE,
 ).fullmatch
+# ·论著·, -41-, researcharticle, openaccess
 _RUBRIC = re.compile(
     r"""[·•【\[] \w{2,10} [·•】\]] | \W* \d{1,4} \W* | 论著 | 综述 | (?:研究|学术)(?:论文|报告|简报)
     | open(?:access)? | (?:original|research|review|regular|fulllength|short|brief|case)*

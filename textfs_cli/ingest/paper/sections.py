@@ -15,7 +15,9 @@ _NUMERALS = (
 )
 _SUCCESSORS = dict(pair for numerals in _NUMERALS for pair in pairwise(numerals.split()))
 _NUMERAL = re.compile(r"\d+|[一二三四五六七八九十壹贰参肆伍陆柒捌玖拾]+|[IVX]+")
+# 。”, or the stop in "wheat. The" but not in "Dr. Lee"
 _SENTENCE_END = re.compile(r"[。！？][”）]?|[.?!](?<=[a-z]{3}.) (?=[A-Z])")
+# ①某某：《小麦》，第12页。
 _FOOTNOTE = re.compile(
     r"\n[^\S\n]*+[①-⑳](?:.{0,200}\d ?页|(?=.{0,80}《).{0,200}\d ?(?:年版?|期))[。.]?[^\S\n]*+(?![^\n])"
 )

@@ -4,7 +4,7 @@ import re
 
 from textfs_cli.core.document import Document
 from textfs_cli.ingest.paper import front_matter
-from textfs_cli.ingest.paper.abstracts import join_steps, take_abstract
+from textfs_cli.ingest.paper.abstracts import PARAGRAPH_END, join_steps, take_abstract
 from textfs_cli.ingest.paper.bylines import is_byline, skip_bylines, skip_credits
 from textfs_cli.ingest.paper.keyword_lists import split_keywords, take_list
 from textfs_cli.ingest.paper.labels import Block, cut_blocks
@@ -184,12 +184,12 @@ class _Paper:
     def _read_abstract(self, index: int) -> str:
         """Take the abstract that a block starts with, and give back the rest."""
         if len(self.abstracts) == 2:
-            return "\n" + self.blocks[index].text
+            return "\n" + self.blocks[index].text.replace(PARAGRAPH_END, "\n\n")
         block, *following = self.blocks[index : index + 2]
         abstract, rest = take_abstract(block, following[0] if following else None)
         chinese = is_chinese(abstract)
         if not abstract or chinese in self.abstracts:
-            return "\n\n" + block.text
+            return "\n\n" + block.text.replace(PARAGRAPH_END, "\n\n")
         if block.name != "summary":  # letters and reports have one too, and no front matter
             self._set_aside_front_matter(chinese)
         self.abstracts[chinese] = unwrap(abstract, self.keep_spaces)

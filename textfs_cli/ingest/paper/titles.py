@@ -9,11 +9,13 @@ from textfs_cli.ingest.paper.theses import is_cover_field, names_thesis
 from textfs_cli.text.lines import HAN
 
 CHINESE = re.compile(f"[{HAN}]")
-# The label of an abstract or keyword list, as against a sentence or title that begins with the same word.
+# The label of an abstract or keyword list, as against a sentence or title that begins with the same word:
+# 【摘要】, 关键词：, A B S T R A C T, but not 摘要生成研究 or "Abstract art"
 FRONT_LABEL = re.compile(
     r"\W*(?:(?:中\s*文|内\s*容)?\s*[摘提]\s*要|关\s*键\s*[词字])(?![^\W\da-zA-Z])"
     r"|\W*(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|(?i:key\s*words?|index terms))(?![a-z]| [a-z])"
 )
+# 目　录, 插图清单, List of Figures
 CONTENTS_HEADING = re.compile(
     r"目\s*[录次]|[插附图表格]{1,2}(?:目录|清单|索引)|(?:table of )?contents|list of (?:figures|tables)",
     re.IGNORECASE,
@@ -30,7 +32,7 @@ NOT_A_TITLE = re.compile(
     # The journal or university: 某某学报（自然科学版）, ·论著·, Journal of Examples
       .{0,16} (?:学报|杂志|大学|学院|研究[院所]|[学位业士]论文|毕业设计) (?:[(（].*)? | [·•【].*[·•】]
     | \w{0,16}journalof.* | \w+transactionson.* | proceedingsof.* | international.*con(?:ference|gress).*
-    | .{0,30}university | universityof.{0,20} | .*(?:https?:|www\.|doi:).*
+    | .{0,30}university | universityof.{0,20} | .*(?:https?:|www\.|doi:|\d卷第?\d+期|\d年第\d+期).*
     # The publisher's banner: PLOS ONE, HHS Public Access
     | sciencedirect | plos[a-z]{3,24} | \w{3,10}(?:publicaccess|fundersgroup) | scientificreports
     | (?:author|accepted)'?s?(?:manuscript|personalcopy) | articleinpress | journalpre-?proofs? | openaccess

@@ -1,6 +1,7 @@
 """A paper from its title and paragraphs, in the formats that record how they are set."""
 
 from textfs_cli.core.document import Document
+from textfs_cli.ingest.boilerplate import without_notices
 from textfs_cli.ingest.paper.abstract_spans import SENTENCE_END, Marked
 from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.ingest.paper.titles import FRONT_LABEL, is_unfinished
@@ -17,6 +18,7 @@ def parse_typeset(title: str, marked: Marked, *, is_thesis: bool, keep_spaces: b
     texts = [passage.text for passage in marked.passages]
     text = "\n\n".join(_without_forms(texts) if is_thesis and title else texts)
     document = parse_paper(text, title=unwrap(title, keep_spaces), keep_spaces=keep_spaces)
+    document.abstract = without_notices(document.abstract)
     # A letter or a handout has neither, and lacks nothing.
     if document.abstract or document.keywords or len(text) > _SHORTEST_PAPER:
         doubts = {

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from textfs_cli.ingest.dois import find_doi
 from textfs_cli.ingest.paper.mastheads import MONTH, squeeze
@@ -28,9 +29,12 @@ _OTHER_YEAR = _any_of(
     | (?:收稿|修回|修订|录用|接受|来稿)(?:日期|时间)?\W*Y[-\d年月日./]* | Y[-\d年月日./]*(?:收稿|收到|修回)
     | 10\.\d{{4,5}}/[!-~]+ | issn\W*\d{{4}}\W\d{{3}}[\dx] | (?<![\d:,])Y[-–—~]Y(?!\d)"""
 )
-# A library's or database's stamp, or a reference.
 _NOT_IMPRINT = re.compile(
-    r"download|licenseduse|academicjournalelectronic|\[[jmcd]\]|^\W?\d+[\]］]|^[①-⑳]|。|作者简介|基金|出?生[,，于]"
+    r"""download | licenseduse | academicjournalelectronic  # a library's or database's stamp
+    | latexclassfiles | conference[’']17,july2017 | woodstock  # what a template prints until it is filled in
+    | \[[jmcd]\] | ^\W?\d+[\]］] | ^[①-⑳] | ^(?:fig(?:ure|\.)|table|[图表])\d  # a reference, note or caption
+    | 。 | 作者简介 | 基金 | 出生""",
+    re.VERBOSE,
 ).search
 _ISSUE = _any_of(
     rf"""
@@ -42,7 +46,8 @@ _ISSUE = _any_of(
     # crops2020;395:497, crops2023,15,1653
     | [a-z.,)]Y(?:{_MONTH}\d*)?[;,]\d+[(:,;（]
     # vol.3,no.2,2004, 2004,vol.112
-    | (?:vol|no|issue)(?:ume|\.)?\d.*?(?<![\d–-])Y(?!\d) | (?<!\d)Y\W{{0,2}}(?:vol|no|issue)(?:ume|\.)?\d"""
+    | (?:vol|no|issue)(?:ume|\.)?\d.*?(?<![\d–-])Y(?![\d–-])
+    | (?<!\d)Y\W{{0,2}}(?:vol|no|issue)(?:ume|\.)?\d"""
 )
 # In a margin, a date is the issue's: mar.2018, 14january2014, 2019.1, 2019/03
 _ISSUE_DATE = _any_of(
@@ -56,7 +61,7 @@ _ARTICLE_NUMBER = _any_of(r"\d{4}\W{1,2}\d{3}[\dx]\W?[(（]Y[)）] | 文章编�
 _DATED_DOI = _any_of(r"/j\.(?:cnki|issn)\S*?\.Y\.\d\d\.\d{3}$")
 # proceedingsofthe2019conference, 31stconferenceon…(nips2017), kdd’16,august13-17,2016
 _MEETING = _any_of(
-    rf"""^(?:in|publishedasa|appearingin|\d+(?:st|nd|rd|th))?(?:proceedings|proc\.|conference).*?(?<![\d–-])Y(?!\d)
+    rf"""^(?:in|publishedasa|appearingin|\d+(?:st|nd|rd|th))?(?:proceedings|proc\.|conference).*?(?<![\d–-])Y(?![\d–-])
     | ^Y.*(?:conference|symposium|workshop|congress) | [’']\d\d,.*{_MONTH}.*,Y | pmlr\d+,Y"""
 )
 _PUBLISHED = _any_of(
@@ -64,18 +69,21 @@ _PUBLISHED = _any_of(
 )
 # The sign is often lost, or drawn as a c in a circle: ©2018ieee, c2016copyright, 2004bytheuniversity
 _COPYRIGHT = _any_of(
-    r"""(?:©|ⓒ|copyright|\(c\))[:c©]*(?:(?:the)?author\W?s?\W?|[a-z.,&]{3,60}?)?,?Y(?!\d)
+    r"""(?:[©ⓒ](?:[a-z.,&()]{1,60}?)? | copyright[:c]* | \(c\)) Y(?!\d)
     | ^\W?[a-z]?Y(?:copyright|by[a-z]|,?[a-z]*(?:association|society|elsevier|wiley|springer)
                    |ieee$|.*rightsreserved)"""
 )
 _ONLINE = _any_of(
     rf"(?:(?:published|available)online|dateofpublication|firstpublished|(?:网络首发|网络出版|在线出版|优先出版)(?:日期|时间)){_DATE}Y"
 )
-# arxiv:2401.13138v6[cs.cy]17may2024, (dated:march3,2020), preprintsubmittedto…may3,2017, or a date alone
-_PREPRINT = _any_of(
-    rf"""arxiv:.{{8,40}}?\d{_MONTH}Y | versionposted{_DATE}Y
-    | ^\W?(?:dated|thisversion|thisdraft|preprint.*?)?{_DATE}(?<=[a-z,.\d])Y\W?$"""
-)
+# arxiv:2401.13138v6[cs.cy]17may2024, thisversionpostedmay3,2020
+_ARXIV = _any_of(rf"arxiv:.{{8,40}}?\d{_MONTH}Y | versionposted{_DATE}Y")
+# (dated:march3,2020), preprintsubmittedto…may3,2017, or a date alone
+_DRAFT = _any_of(rf"^\W?(?:dated|thisversion|thisdraft|preprint.*?)?{_DATE}(?<=[a-z,.\d])Y\W?$")
+# A label whose date stands on the next line.
+_OPEN_RECEIPT = re.compile(r"(?i)(?:received|revised|accepted|form):?$").search
+# Chinese that names no volume or issue, or cites another work's.
+_CHINESE_TEXT = re.compile(r"《|^(?!.*\d[卷期]).*[一-鿿]").search
 # What introduces a paper's own citation.
 _OWN_CITATION = re.compile(
     r"""\W?(?:(?:suggested|recommended)?citation(?!s)|(?:please|howto|to)?cite(?:this|as)|howtocite|acmreferenceformat
@@ -97,6 +105,7 @@ _DOI_LABEL = re.compile(
 _OTHER_DOI = re.compile(
     r"10\.(?:5281|5061|6084|7910|17605|17632)/|suppl|(?:erratum|correction|comment)(?:to|on)|originalarticle"
 ).search
+_LONGEST_NOTICE = 5  # lines
 
 
 def find_imprint(margins: Sequence[str], pages: Sequence[Columns], sideways: str) -> tuple[str, str]:
@@ -109,19 +118,25 @@ def find_imprint(margins: Sequence[str], pages: Sequence[Columns], sideways: str
     edges = [row for row in margins if not _NOT_IMPRINT(squeeze(row))]
     citations = [text for block in blocks if (text := _own_citation(block))]
     doi = _own_doi(blocks, citations, [*edges, sideways])
-    lines = [line for block in blocks if not _ENTRY(block[0]) or len(block) > 8 for line in block]
-    return _year(edges, citations, [*lines, sideways], doi), doi
+    blocks = [block for block in blocks if not _ENTRY(block[0]) or len(block) > _LONGEST_NOTICE]
+    return _year(edges, citations, [*blocks, [sideways]], doi), doi
 
 
-def _year(edges: list[str], citations: list[str], lines: list[str], doi: str) -> str:
+def _year(edges: list[str], citations: list[str], blocks: list[list[str]], doi: str) -> str:
     """The year of the issue, or else of the next best thing. A paper may be online long before its issue."""
-    dated = [text for text in map(squeeze, [*lines, *edges]) if re.search(_YEAR, text) and "。" not in text]
+    lines = [line for block in [*blocks, edges] for line in block if re.search(_YEAR, squeeze(line))]
+    dated = [text for text in map(squeeze, lines) if not _NOT_IMPRINT(text)]
     margins = [_without_other_years(row) for row in edges if not _is_sentence(row)]
     cited = list(map(_without_other_years, citations))
+    # A line of the text may hold a date too, but stands in a longer block.
     notices = [
         _without_other_years(line)
-        for line in [*lines, *edges]
-        if re.search(_YEAR, line) and not _is_sentence(line)
+        for block in blocks
+        if len(block) <= _LONGEST_NOTICE
+        for above, line in pairwise(["", *block])
+        if not (
+            _is_sentence(line) or _is_sentence(above) or _NOT_IMPRINT(squeeze(line)) or _OPEN_RECEIPT(above)
+        )
     ]
     evidence = (
         (_ARTICLE_NUMBER, dated),
@@ -130,12 +145,13 @@ def _year(edges: list[str], citations: list[str], lines: list[str], doi: str) ->
         (_CITED_YEAR, cited),
         (_DATED_DOI, [doi]),
         (_ISSUE_DATE, [row for row in margins if len(row) < 90 and not _NO_ISSUE_DATE(row)]),
-        (_MEETING, notices),
+        (_MEETING, [*margins, *notices]),
         (_PUBLISHED, dated),
-        (_ISSUE, [line for line in notices if len(line) < 90]),
-        (_COPYRIGHT, [_without_other_years(line) for line in dated if not _NOT_IMPRINT(line)]),
+        (_ISSUE, [line for line in notices if len(line) < 90 and not _CHINESE_TEXT(line)]),
+        (_COPYRIGHT, list(map(_without_other_years, dated))),
         (_ONLINE, dated),
-        (_PREPRINT, dated[::-1]),
+        (_ARXIV, dated),
+        (_DRAFT, [*margins, *notices]),
     )
     for pattern, texts in evidence:
         if years := Counter(found[found.lastindex or 0] for found in map(pattern.search, texts) if found):
@@ -149,7 +165,7 @@ def _without_other_years(text: str) -> str:
 
 def _is_sentence(line: str) -> bool:
     is_wordy = sum(word.isalpha() and word.islower() and len(word) > 3 for word in line.split()) > 4
-    return is_wordy or ("的" in line and "，" in line)
+    return is_wordy or bool(re.search("[的了是在]", line) and re.search("[，,、《]", line))
 
 
 def _blocks(page: Columns) -> Iterator[list[str]]:

@@ -1,5 +1,6 @@
 """A paper from the runs of characters on its pages."""
 
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,6 +38,10 @@ DATED_PAGES = 4  # Pages whose running heads are searched for the year.
 # How far apart the lines of a title may stand, in ems. A cover's stand on the rules of a form.
 TITLE_LEADING = 2.6
 COVER_LEADING = 3.3
+# Labels as the OCR of a scan misreads them, each in a group of its right name: 关链词, 摘耍
+MISREAD_LABEL = re.compile(
+    r"(\W?)(?:(?P<关键词>关\s*[健链腱]\s*[词字]|关\s*键\s*[诃调间阔])|(?P<摘要>[搞捅]\s*要|摘\s*耍))(?=\W)"
+)
 WHITE_BAND = 3.5  # ems between two baselines
 
 
@@ -81,7 +86,7 @@ def read_printed(pages: list[list[Run]], heights: list[float], sideways: str = "
     bare = list(map(drop_side_marks, drop_running_heads(pages, heights, body_size)))
     whole = [[lines for column in read_columns(runs) if (lines := drop_contents(column))] for runs in bare]
     first = next((number for number, page in enumerate(whole) if page), 0)
-    whole[first] = _abstract_first(bare[first], whole[first])
+    whole[first] = [list(map(_mend_label, column)) for column in _abstract_first(bare[first], whole[first])]
     kept = [
         drop_footnotes(page, height, body_size, first_page=number == first)
         for number, (page, height) in enumerate(zip(whole, heights, strict=True))
@@ -127,6 +132,11 @@ def _abstract_first(runs: list[Run], columns: Columns) -> Columns:
             upper, lower = [run for run in runs if run.y < cut], [run for run in runs if run.y >= cut]
             return read_columns(upper) + read_columns(lower)
     return columns
+
+
+def _mend_label(line: Line) -> Line:
+    found = MISREAD_LABEL.match(line.text)
+    return line._replace(text=f"{found[1]}{found.lastgroup}{line.text[found.end() :]}") if found else line
 
 
 def _thesis_covers(pages: list[list[Run]], columns: list[Columns]) -> list[list[Line]]:

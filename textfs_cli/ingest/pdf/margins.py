@@ -13,17 +13,22 @@ from textfs_cli.ingest.pdf.runs import Run
 MARGIN = 0.14  # The share of a page's height, at each end, in which running heads can stand.
 FULL_PAGE = 3500  # characters
 
+# Matched against the text of a page without its spaces.
 COVER_SHEET = re.compile(
     "网络首发论文|录用定稿.*排版定稿|Seediscussions,stats|Tocitethis(?:article|version)|YouruseoftheJSTOR"
     "|ThisisaPDFfileofan(?:article|unedited)|HALisamulti|Thisisarepositorycopy|Theonlineversionofthisarticlecanbe"
     "|JSTORisanot-for-profit|OnlineFirstPublication,"
 )
+# -41-, xii, 第3页共9页, Page3of9, 3/9
 PAGE_NUMBER = re.compile(
     r"\W*(?:\d{1,4}|[ivx]{1,5}|第\d+页.{0,8}|page\d+(?:of\d+)?|\d+/\d+)\W*", re.IGNORECASE
 )
+# A number with a wide gap beside it: "·198·　某某研究", "某某，等：灌溉　57"
 BESIDE_PAGE_NUMBER = re.compile(r"^[·\-— ]*\d{2,4}[·\-— ]*\u3000|\u3000[·\-— ]*\d{1,4}[·\-— ]*$")
+# The end of "绪论……………1"
 CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){6}\W{0,3}[\dIVXivx]*\W?$")
 JOURNAL_LINE = re.compile(r"第\d+[卷期]|Vol\.\d|万方数据|cnki\.net|Allrightsreserved", re.IGNORECASE)
+# *收稿日期：…, Manuscriptreceived…, Thisworkwassupported…
 FIRST_PAGE_NOTE = re.compile(
     r"\W*(?:[收来修][稿回]日期|基金项目|基金资助|资助项目|项目来源|(?:第一)?作者简介|通[讯信]作者|本文[系为受得]"
     r"|Foundationitem|Projectsupported|Manuscriptreceived|Received|Correspondingauthor|E-?mail"
@@ -109,15 +114,22 @@ def _says_head(edge: _EdgeRow) -> bool:
 
 def margin_rows(runs: list[Run], height: float, *, is_first: bool) -> list[str]:
     """The rows that may name the issue: a footer, and the masthead or the running head."""
-    reach, most = (0.2, 5) if is_first else (MARGIN, 1)
-    top = group_rows([run for run in runs if run.y < reach * height])[:most]
-    bottom = group_rows([run for run in runs if run.y > (1 - MARGIN) * height])[-3:]
-    lines = [make_line(row) for row in bottom]
+    top = _edge_lines([run for run in runs if run.y < 0.2 * height])[:5]
+    if not is_first:
+        top = top[:1] if top and top[0].y < MARGIN * height and (len(top) < 2 or _is_apart(*top[:2])) else []
+    bottom = _edge_lines([run for run in runs if run.y > (1 - MARGIN) * height])[-3:]
     # A footer stands apart from the text and its notes.
-    apart = [n for n, line in enumerate(lines) if not n or line.y - lines[n - 1].y > 1.6 * line.size]
-    is_text = len(lines) == 3 and apart == [0]
-    footer = [] if is_text or not lines else lines[apart[min(1, len(apart) - 1)] :]
-    return [make_line(row).text for row in top] + [line.text for line in footer]
+    start = next((n for n in range(1, len(bottom)) if _is_apart(*bottom[n - 1 : n + 1])), 0)
+    footer = bottom[start:] if start or len(bottom) < 3 else []
+    return [line.text for line in top + footer]
+
+
+def _edge_lines(runs: list[Run]) -> list[Line]:
+    return list(map(make_line, group_rows(runs)))
+
+
+def _is_apart(above: Line, line: Line) -> bool:
+    return line.y - above.y > 1.6 * line.size
 
 
 def _wording(text: str) -> str:
@@ -172,4 +184,4 @@ def drop_footnotes(
 
 
 def _goes_on(above: Line, line: Line) -> bool:
-    return abs(above.size - line.size) < 0.1 and line.y - above.y < 1.7 * line.size
+    return abs(above.size - line.size) < 0.1 and not _is_apart(above, line)

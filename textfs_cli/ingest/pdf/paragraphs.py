@@ -37,6 +37,7 @@ COPYRIGHT = re.compile(
     r"|^This work (?:is|was) supported by.*"
 )
 OPERATOR = re.compile("[=≤≥<>∑∈⁄ð]")
+# Chinese, or a word of four letters
 PROSE = re.compile(r"[、。\u3400-\u9fff]|\b[A-Za-z][a-z]{3}|[A-Z]{5}")
 WORD = re.compile("[a-z]+(?:-[a-z]+)*")
 
