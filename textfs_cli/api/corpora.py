@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from textfs_cli import keywords
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.errors import InputError
+from textfs_cli.core.errors import InputError, look_up
 from textfs_cli.core.parallel import Workers
 from textfs_cli.loading import corpora as loading
 from textfs_cli.loading.options import OPTIONS, CorpusOptions
@@ -39,13 +39,19 @@ def load_corpus(
 
 
 def extract_keywords(
-    corpus: Corpus, top: int = 10, *, hide_keywords: bool = False, jobs: int | None = None
+    corpus: Corpus,
+    top: int | None = None,
+    *,
+    method: str = "ranker",
+    hide_keywords: bool = False,
+    jobs: int | None = None,
 ) -> dict[str, list[keywords.Keyword]]:
     """Each document's keywords, best first, by its id: the rows of `extract`'s keywords.csv."""
-    if top < 1:
+    if top is not None and top < 1:
         raise InputError("top must be at least 1")
+    look_up(dict.fromkeys(keywords.METHODS), method, "method")
     lists = keywords.extract_keywords(
-        corpus.without_keywords() if hide_keywords else corpus, top, Workers(jobs)
+        corpus.without_keywords() if hide_keywords else corpus, top, Workers(jobs), method
     )
     return {entry.id: found for entry, found in zip(corpus.entries, lists, strict=True)}
 
