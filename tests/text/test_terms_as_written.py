@@ -92,6 +92,7 @@ def features(textfs):
         ("SVM+LDA与CO2+H2O", "SVM|LDA|CO2|H2O"),
         ("THE ROCK ART OF PERU", "ROCK|art|PERU"),
         ("Scans by MRCP, MRI, US, PET, SPECT and CT", "Scans|MRCP|MRI|US|PET|SPECT|CT"),
+        ("Resistant mutant E. coli in group B.", "Resistant|mutant|coli|group|group B"),
         ("USB超高速", "USB|超|高速"),
     ],
 )

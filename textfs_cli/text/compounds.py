@@ -25,7 +25,7 @@ _MODIFIER = "(?i:.{2,}(?:ed|ing|ly|al|ic|ive|ous|ar)|human|murine)"
 _ALWAYS_LETTERED = ".*维生素|(?i:.*vitamins?|hepatitis|influenza|ha?emophilia)"
 _LETTERED = (
     r"\p{Han}*(?:[^因要元像]素|蛋白|酶|酚|苷|甙|醇|因子|肝炎)"
-    r"|(?i:.*vitamins?|.{3,}(?:[^aeu]in|tein|ase|ol)|factor|complex)"
+    r"|(?i:.*vitamins?|group|.{3,}(?:[^aeu]in|tein|ase|ol)|factor|complex)"
 )
 _NUMBERED = r"\p{Han}*(?:介素|酶|因子|蛋白|受体)|(?i:interleukin|caspase)"
 _VERSIONED = r"\p{Han}{2,}|(?i:web|industry|library|government|science|health|education|society)"
@@ -97,7 +97,8 @@ def _extents(
     is_amount = is_measure[after] | fits(after, _AFTER_AMOUNT)
     kind_after = fits(after, _KIND_AFTER) & (is_letter | is_roman | (is_number & fits(after, "型")))
     kind_before = fits(before, _KIND_BEFORE) & (is_symbol | is_roman | is_number)
-    english_noun_before = word_before & ~chinese_before & ~fits(before, _MODIFIER)
+    is_initial = fits(just_after, r"\.")  # John F. Kennedy, E. coli
+    english_noun_before = word_before & ~chinese_before & ~fits(before, _MODIFIER) & ~is_initial
 
     # The first rule that fits a label says on which side its term is.
     to_left, to_right = np.zeros((2, len(labels)), bool)
@@ -113,10 +114,10 @@ def _extents(
         (to_left, is_number & fits(before, _NUMBERED) & ~is_amount),
         (to_left, fits(label, _VERSION) & fits(before, _VERSIONED) & is_noun[before] & ~is_amount),
         (to_right, is_letter & chinese_after & is_noun[after]),
-        (to_left, is_symbol & chinese_before & is_noun[before] & ~fits(just_after, r"\.")),
+        (to_left, is_symbol & chinese_before & is_noun[before] & ~is_initial),
         (to_right, is_symbol & chinese_after),
         (to_left, is_symbol & english_noun_before & fits(before, "[a-z].*") & ~fits(label, "I")),
-        # After a capitalised word, A opens a subtitle, and a letter with a full stop is an initial.
+        # After a capitalised word, A opens a subtitle.
         (to_left, is_symbol & english_noun_before & ~is_article & fits(just_after, "[ \n:]")),
     ):
         side |= fitting & ~to_left & ~to_right
