@@ -38,8 +38,6 @@ def test_term_counts(textfs, seed):
                 expected[row, corpus.term_of_form[form]] += 1
     expected[:, -1] = 0
     assert (count_terms(corpus, parts).toarray() == expected[:, :-1]).all()
-    columns = np.array([*rng.sample(range(len(corpus.terms)), 3), -1])
-    assert (count_terms(corpus, parts, columns).toarray() == expected[:, columns]).all()
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -46,26 +46,15 @@ def count_occurrences(
     return csr_array((counts, indices, row_starts), shape=(len(corpus), width))
 
 
-def count_terms(
-    corpus: Corpus,
-    parts: Sequence[str] = PARTS,
-    columns: NDArray[np.intp] | None = None,
-    workers: Workers | None = None,
-) -> csr_array:
-    """Count single tokens in `parts`: all terms, or only the distinct `columns` (-1 counts nothing)."""
-    column_of_form, width = corpus.term_of_form, len(corpus.terms)
-    if columns is not None:
-        renumbering = np.full(width + 1, -1, np.int32)
-        renumbering[columns] = np.arange(len(columns))
-        renumbering[-1] = -1
-        column_of_form, width = renumbering[column_of_form], len(columns)
+def count_terms(corpus: Corpus, parts: Sequence[str] = PARTS, workers: Workers | None = None) -> csr_array:
+    """Count the single tokens in `parts`, with a column for each of `corpus.terms`."""
 
     def find(tokens: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
-        found = column_of_form.take(tokens)
+        found = corpus.term_of_form.take(tokens)
         places = np.flatnonzero(found >= 0)
         return places, found[places]
 
-    return count_occurrences(corpus, parts, width, find, workers)
+    return count_occurrences(corpus, parts, len(corpus.terms), find, workers)
 
 
 def count_phrases(
