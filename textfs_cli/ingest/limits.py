@@ -9,7 +9,7 @@ MIB = 2**20
 
 MAX_FILE_BYTES = 512 * MIB  # A PDF, a Word file or a workbook, whose size is mostly pictures.
 MAX_TEXT_BYTES = 256 * MIB  # Any other file, such as a table or an export.
-MAX_DOCUMENT_BYTES = 64 * MIB  # One text or page is worked on whole, in thirty times its size of memory.
+MAX_DOCUMENT_BYTES = 64 * MIB  # One text or page is worked on whole, in up to forty times its size of memory.
 MAX_UNPACKED_BYTES = 1024 * MIB
 MAX_WORD_XML_BYTES = 128 * MIB  # Parsed XML takes ten to twenty times its size in memory.
 MAX_PAGES = 3000
