@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from textfs_cli.cli.language_option import language_option
 from textfs_cli.cli.options import PATH, SEED, output_option
 from textfs_cli.metrics.keywords import MATCHES
 from textfs_cli.steps.evaluate import FORMAT_SUFFIXES, evaluate
@@ -21,6 +22,13 @@ def _cut_offs(context: click.Context, option: click.Parameter, lists: tuple[str,
     "--format", type=click.Choice(list(FORMAT_SUFFIXES)), help="[default: by the suffix of -o, or table]"
 )
 @output_option("Where to write the scores.", required=False, default="-")
+@click.option(
+    "--name",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="What the tables call a method. Give one for each file, in order.  [default: its path]",
+)
 @click.option(
     "--baseline", type=PATH, metavar="FILE", help="Test each file against this one, not every pair."
 )
@@ -44,6 +52,7 @@ def _cut_offs(context: click.Context, option: click.Parameter, lists: tuple[str,
 )
 @SEED
 @click.option("--encoding", metavar="NAME", help="Encoding of the input files.  [default: detected]")
+@language_option
 def command(files: tuple[Path, ...], output: Path, format: str | None, **settings: Any) -> None:
     """Score predictions, keywords or clusters, from textfs or any other tool.
 
@@ -52,7 +61,7 @@ def command(files: tuple[Path, ...], output: Path, format: str | None, **setting
 
     \b
       textfs evaluate predictions.csv
-      textfs evaluate chi.pred.csv ig.pred.csv -o table.docx
+      textfs evaluate chi.pred.csv ig.pred.csv --name CHI --name IG --lang zh -o table.docx
       textfs extract papers --hide-keywords -o out && textfs evaluate out
       textfs evaluate out yake.csv --truth papers -k 5,10 --match stem
     """

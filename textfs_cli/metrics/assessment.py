@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from textfs_cli.core.parallel import Workers
 from textfs_cli.metrics.classification import Confusion
-from textfs_cli.metrics.intervals import Interval, intervals, why_no_macro_interval
+from textfs_cli.metrics.intervals import Interval, Reason, intervals, why_no_macro_interval
 from textfs_cli.metrics.significance import holm, paired_test, shuffles_for
 from textfs_cli.metrics.tallies import Measures
 
@@ -59,11 +59,15 @@ class Assessment:
         return intervals(labels, predicted, groups, self.seed)
 
     @cached_property
-    def interval_note(self) -> str:
-        """Why an interval is missing, or ""."""
+    def why_no_interval(self) -> Reason | None:
         _, labels, _, groups = self.columns
-        reason = why_no_macro_interval(labels, groups)
-        return reason and f"No interval for macro-F1: {reason}."
+        return why_no_macro_interval(labels, groups)
+
+    @property
+    def interval_note(self) -> str:
+        """Why an interval is missing, or "". For CSV and JSON, which are always in English."""
+        reason = self.why_no_interval
+        return f"No interval for macro-F1: {reason.message.format_map(reason.counts)}." if reason else ""
 
     @cached_property
     def unseen(self) -> "Assessment | None":

@@ -6,6 +6,7 @@ downward bias of a small class's F1.
 
 from collections.abc import Callable, Hashable, Sequence
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,13 @@ _ALPHA = 0.05
 _TINY_CLASS, _HARMLESS_TINY_CLASSES = 2, 3
 
 
+class Reason(NamedTuple):
+    """A message apart from its numbers, so that a report can translate it."""
+
+    message: str
+    counts: dict[str, int]
+
+
 def intervals(
     truth: Sequence[str], predicted: Sequence[str], groups: Sequence[Hashable], seed: int = 0
 ) -> Measures[Interval | None]:
@@ -32,17 +40,18 @@ def intervals(
     )
 
 
-def why_no_macro_interval(truth: Sequence[str], groups: Sequence[Hashable]) -> str:
-    """The reason, or "". Such a test set probably lacks other classes, whose F1 could be anything."""
+def why_no_macro_interval(truth: Sequence[str], groups: Sequence[Hashable]) -> Reason | None:
+    """The reason, if any. Such a test set probably lacks other classes, whose F1 could be anything."""
     members: dict[str, set[Hashable]] = {}
     for label, group in zip(truth, groups, strict=True):
         members.setdefault(label, set()).add(group)
     if len(members) == 1:
-        return "all documents are of one class"
+        return Reason("all documents are of one class", {})
     tiny = sum(len(distinct) <= _TINY_CLASS for distinct in members.values())
     if tiny > max(_HARMLESS_TINY_CLASSES, len(members) / 2):
-        return f"{tiny:,} of the {len(members):,} classes have only one or two distinct documents"
-    return ""
+        counts = {"tiny": tiny, "classes": len(members)}
+        return Reason("{tiny:,} of the {classes:,} classes have only one or two distinct documents", counts)
+    return None
 
 
 def blaker_interval(successes: int, trials: int) -> Interval:

@@ -5,7 +5,7 @@ Each function returns markup that stands in a page or, as it is, in an .svg file
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
@@ -13,7 +13,9 @@ from textfs_cli.report.text import one_line, shortened, width
 from textfs_cli.store.versions import MADE_BY
 
 Point = tuple[float, float]
-Series = Mapping[str, Sequence[Point]]
+# (x, y), or (x, y, error) for a bar from y - error to y + error. An x that is text names a category.
+Reading = tuple[float | str, float] | tuple[float | str, float, float]
+Series = Mapping[str, Sequence[Reading]]
 
 # The first seven are Okabe and Ito's, which colour-blind readers can tell apart.
 PALETTE = (
@@ -21,7 +23,10 @@ PALETTE = (
     *("#9aa400", "#b0173f", "#00a5b5", "#8a94a0", "#f08f84", "#2b3f8c", "#74c476", "#b39ddb", "#c9a66b"),
     *("#1b5e20", "#e7298a"),
 )
-# Lines differ in their markers too, for journals that print in grey.
+# Journals print in grey, so lines have dark colours, and differ in their dashes and markers too.
+_LINE_COLOURS = ("#005a8d", "#b84a00", "#00704f", "#222222", "#7b4fa3", "#8c613c", "#b0173f")
+_DASHES = ("none", "7 3", "2 2.5", "9 3 2 3", "4 4")
+_LEVEL_DASHES = ("1 3", "12 4", "8 3 1 3 1 3", "4 2")
 _MARKERS = (
     "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
     "m-3-3h6v6h-6z",
@@ -34,6 +39,9 @@ _FONTS = "Arial, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-seri
 _INK, _GRID = "#1f2933", "#e4e8ec"
 _CHARACTER, _LINE, _LONGEST_LABEL = 7, 20, 40
 _LEFT, _TOP, _BELOW = 58, 32, 46
+# Small enough that the labels can be read once the figure is scaled to one column of two.
+_PLOT_WIDTH, _PLOT_HEIGHT, _INSET = 310, 210, 20
+_MOST_TICKED_VALUES, _LOG_SPAN = 12, 50
 
 
 def colour(number: int) -> str:
@@ -83,61 +91,101 @@ def _labels(names: Sequence[str]) -> tuple[list[str], int]:
     return labels, _CHARACTER * max(map(width, labels), default=0) + 12
 
 
-class _Plot(NamedTuple):
-    """Axes as drawn, and where a point falls on them."""
+class _Axis(NamedTuple):
+    """Ticks with their labels, and where a value falls in the figure."""
 
-    parts: list[str]
-    place: Callable[[Point], str]
+    labels: dict[Any, str]
+    place: Callable[[Any], float]
 
 
-def _axes(series: Series, x_label: str, y_label: str, size: Point, log_x: bool = False) -> _Plot:
-    xs, ys = zip(*([point for points in series.values() for point in points] or [(1, 1)]), strict=True)
-    x_ticks = sorted(set(xs)) if log_x else ticks(min(xs), max(xs))
-    y_ticks = ticks(min(ys), max(ys))
-    warp: Callable[[float], float] = math.log if log_x else float
-    first, last = warp(x_ticks[0]), warp(x_ticks[-1])
-    wide, bottom = size[0], _TOP + size[1]
+def _x_axis(xs: Sequence[Any], log_x: bool | None) -> _Axis:
+    warp: Callable[[Any], float]
+    if any(isinstance(x, str | bool) for x in xs):
+        labels = {x: shortened(str(x), _LONGEST_LABEL // 2) for x in xs}
+        warp, inset = list(labels).index, _PLOT_WIDTH / (2 * len(labels))
+    else:
+        values = sorted(set(xs))
+        is_log = values[0] > 0 and (values[-1] >= _LOG_SPAN * values[0] if log_x is None else log_x)
+        marked = values if is_log or len(values) <= _MOST_TICKED_VALUES else ticks(values[0], values[-1])
+        labels = {x: f"{x:,.10g}" for x in marked}
+        warp, inset = math.log if is_log else float, _INSET
+    first, last = min(map(warp, labels)), max(map(warp, labels))
 
-    def across(x: float) -> float:
-        return _LEFT + 16 + (wide - 32) * ((warp(x) - first) / (last - first) if last > first else 0.5)
+    def place(x: Any) -> float:
+        share = (warp(x) - first) / (last - first) if last > first else 0.5
+        return _LEFT + inset + (_PLOT_WIDTH - 2 * inset) * share
 
-    def down(y: float) -> float:
-        return bottom - size[1] * (y - y_ticks[0]) / (y_ticks[-1] - y_ticks[0])
+    return _Axis(labels, place)
 
-    parts = []
-    for y in y_ticks:
-        parts.append(_tag("path", d=f"M{_LEFT} {down(y):.1f}h{wide}", stroke=_GRID))
-        parts.append(_text(_LEFT - 7, down(y) + 4, f"{y:,.10g}", "end"))
+
+def _y_axis(ys: Sequence[float]) -> _Axis:
+    marked = ticks(min(ys), max(ys))
+    return _Axis(
+        {y: f"{y:,.10g}" for y in marked},
+        lambda y: _TOP + _PLOT_HEIGHT * (marked[-1] - y) / (marked[-1] - marked[0]),
+    )
+
+
+def _axes(across: _Axis, down: _Axis, x_label: str, y_label: str) -> tuple[list[str], float]:
+    """The axes as drawn, and where their labels end."""
+    bottom = _TOP + _PLOT_HEIGHT
+    parts = [_tag("path", d=f"M{_LEFT} {_TOP}V{bottom}h{_PLOT_WIDTH}", stroke=_INK, fill="none")]
+    for y, label in down.labels.items():
+        parts.insert(0, _tag("path", d=f"M{_LEFT} {down.place(y):.1f}h{_PLOT_WIDTH}", stroke=_GRID))
+        parts.append(_text(_LEFT - 7, down.place(y) + 4, label, "end"))
+    # A crowded number can be left out, but every category must be named.
+    longest = _CHARACTER * max(map(width, across.labels.values()))
+    has_names = any(isinstance(x, str) for x in across.labels)
+    slanted = has_names and longest > _PLOT_WIDTH / len(across.labels)
     free_from = 0.0
-    for x in x_ticks:
-        label = f"{x:,.10g}"
-        parts.append(_tag("path", d=f"M{across(x):.1f} {bottom}v4", stroke=_INK))
-        if across(x) - _CHARACTER * len(label) / 2 >= free_from:
-            parts.append(_text(across(x), bottom + 18, label, "middle"))
-            free_from = across(x) + _CHARACTER * len(label) / 2 + 4
-    parts += [
-        _tag("path", d=f"M{_LEFT} {_TOP}V{bottom}h{wide}", stroke=_INK, fill="none"),
-        _text(_LEFT + wide / 2, bottom + 38, x_label, "middle"),
-        _text(-_TOP - size[1] / 2, 14, y_label, "middle", transform="rotate(-90)"),
-    ]
-    return _Plot(parts, lambda point: f"{across(point[0]):.1f} {down(point[1]):.1f}")
+    for x, label in across.labels.items():
+        at, half = across.place(x), _CHARACTER * width(label) / 2
+        parts.append(_tag("path", d=f"M{at:.1f} {bottom}v4", stroke=_INK))
+        if slanted:
+            parts.append(
+                _text(0, 0, label, "end", transform=f"translate({at + 4:.1f} {bottom + 14})rotate(-50)")
+            )
+        elif has_names or at - half >= free_from:
+            parts.append(_text(at, bottom + 18, label, "middle"))
+            free_from = at + half + 4
+    end = bottom + _BELOW + (0.77 * longest if slanted else 0)
+    parts.append(_text(_LEFT + _PLOT_WIDTH / 2, end - 8, x_label, "middle"))
+    parts.append(_text(-_TOP - _PLOT_HEIGHT / 2, 14, y_label, "middle", transform="rotate(-90)"))
+    return parts, end
 
 
 def _with_legend(
-    title: str, size: Point, parts: list[str], names: Sequence[str], keys: Sequence[str]
+    title: str, parts: list[str], top: float, names: Sequence[str], keys: Sequence[str]
 ) -> Markup:
-    """Finish a plot. Each of `keys` is a sample of its series, drawn around the origin."""
-    labels, room = _labels(names)
-    left = _LEFT + size[0] + 28
-    for number, (label, key) in enumerate(zip(labels, keys, strict=True)):
-        place = f"translate({left} {_TOP + 8 + number * _LINE})"
-        parts.append(_tag("g", key + _text(18, 4, label), transform=place))
-    return _svg(left + 18 + room, _TOP + max(size[1] + _BELOW, _LINE * len(names)), title, parts)
+    """Put a legend below a plot. Each of `keys` is a sample of its line, drawn around the origin."""
+    room = _CHARACTER * max(map(width, names), default=0) + 54
+    columns = max(1, min(len(names), (_PLOT_WIDTH + _LEFT) // room))
+    left = max(4, min(_LEFT + (_PLOT_WIDTH - columns * room) / 2, _LEFT + _PLOT_WIDTH - columns * room))
+    for number, (name, key) in enumerate(zip(names, keys, strict=True)):
+        row, column = divmod(number, columns)
+        place = f"translate({left + 20 + column * room:.1f} {top + 10 + row * _LINE:.1f})"
+        parts.append(_tag("g", key + _text(24, 4, name), transform=place))
+    high = top + _LINE * math.ceil(len(names) / columns) + 4
+    return _svg(max(_LEFT + _PLOT_WIDTH + 12, left + room), high, title, parts)
 
 
-def _line(through: list[str], spots: list[str], marker: str, pen: Mapping[str, object]) -> str:
-    markers = "".join(f"M{spot}{marker}" for spot in spots)
-    return _tag("path", d="M" + "L".join(through), **pen) + _tag("path", d=markers, fill=pen["stroke"])
+def _line(number: int, through: Sequence[Point], spots: Sequence[Point], bars: str = "") -> str:
+    """The line of that number, with markers at `spots`. Neighbours' markers are solid and hollow in turn."""
+    ink = _LINE_COLOURS[number % len(_LINE_COLOURS)]
+    path = "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in through)
+    markers = "".join(f"M{x:.1f} {y:.1f}{_MARKERS[number % len(_MARKERS)]}" for x, y in spots)
+    is_hollow = (number + number // len(_MARKERS)) % 2
+    dashes = _DASHES[number % len(_DASHES)]
+    return (
+        _tag("path", d=path, stroke=ink, stroke_width=1.5, stroke_dasharray=dashes, fill="none")
+        + (bars and _tag("path", d=bars, stroke=ink, fill="none"))
+        + _tag("path", d=markers, stroke=ink, fill="#fff" if is_hollow else ink)
+    )
+
+
+def _level(number: int, left: float, y: float, length: float) -> str:
+    dashes = _LEVEL_DASHES[number % len(_LEVEL_DASHES)]
+    return _tag("path", d=f"M{left} {y:.1f}h{length}", stroke=_INK, stroke_width=1.2, stroke_dasharray=dashes)
 
 
 def line_chart(
@@ -146,25 +194,42 @@ def line_chart(
     x_label: str = "",
     y_label: str = "",
     *,
-    log_x: bool = False,
+    log_x: bool | None = None,
     levels: Mapping[str, float] | None = None,
 ) -> Markup:
-    """A line per series. `log_x` puts a tick at each x; `levels` are dashed lines across the whole chart."""
-    size = (340, 240)
-    xs = [x for points in series.values() for x, _ in points] or [1]
-    flat = {name: [(min(xs), y), (max(xs), y)] for name, y in (levels or {}).items()}
-    parts, place = _axes({**series, **flat}, x_label, y_label, size, log_x)
-    keys = []
-    for number, (name, points) in enumerate([*series.items(), *flat.items()]):
-        places = [place(point) for point in sorted(points)]
-        marker = _MARKERS[number % len(_MARKERS)]
-        pen = {"stroke": colour(number), "stroke_width": 1.6, "fill": "none"}
-        if name in flat:
-            pen["stroke_dasharray"], marker = "5 3", ""
-            places = [f"{x} {places[0].split()[1]}" for x in (_LEFT, _LEFT + size[0])]
-        parts.append(_line(places, places, marker, pen))
-        keys.append(_line(["-12 0", "12 0"], ["0 0"], marker, pen))
-    return _with_legend(title, size, parts, [*series, *flat], keys)
+    """A line per series. `levels` are broken lines across the whole chart.
+
+    Categories stand in the order given. Without `log_x`, the axis is logarithmic if x spans a factor of 50.
+    """
+    levels = levels or {}
+    lines = {
+        name: [(point[0], point[1], point[2] if len(point) > 2 else 0) for point in points]
+        for name, points in series.items()
+        if points
+    }
+    readings = [reading for line in lines.values() for reading in line]
+    across = _x_axis([x for x, _, _ in readings] or [1], log_x)
+    down = _y_axis(
+        [*(y + side * error for _, y, error in readings for side in (-1, 1)), *levels.values()] or [1]
+    )
+    parts, end = _axes(across, down, x_label, y_label)
+    parts += [_level(number, _LEFT, down.place(y), _PLOT_WIDTH) for number, y in enumerate(levels.values())]
+
+    # Error bars at one x would hide each other, so the lines stand a little apart.
+    apart = min(4, 14 / len(lines)) if any(error for _, _, error in readings) else 0
+    for number, line in enumerate(lines.values()):
+        shift = apart * (number - (len(lines) - 1) / 2)
+        placed = sorted((across.place(x) + shift, y, error) for x, y, error in line)
+        spots = [(x, down.place(y)) for x, y, _ in placed]
+        bars = "".join(
+            f"M{x - 3:.1f} {down.place(y - error):.1f}h6m-3 0V{down.place(y + error):.1f}m-3 0h6"
+            for x, y, error in placed
+            if error
+        )
+        parts.append(_line(number, spots, spots, bars))
+    keys = [_line(number, [(-18, 0), (18, 0)], [(0, 0)]) for number in range(len(lines))]
+    keys += [_level(number, -18, 0, 36) for number in range(len(levels))]
+    return _with_legend(title, parts, end, [*lines, *levels], keys)
 
 
 def bar_chart(values: Mapping[str, float], title: str = "", number_format: str = "{:,}") -> Markup:
@@ -205,6 +270,6 @@ def heat_map(
                 box = {"width": wide, "height": _LINE, "fill": colour(0), "fill_opacity": f"{shade:.2f}"}
                 parts.append(_tag("rect", x=x, y=y, **box))
                 parts.append(
-                    _text(x + wide / 2, y + 14, str(count), "middle", fill="#fff" if shade > 0.65 else _INK)
+                    _text(x + wide / 2, y + 14, str(count), "middle", fill="#fff" if shade > 0.8 else _INK)
                 )
     return _svg(left + wide * len(columns) + 0.71 * slant, top + _LINE * len(rows) + 4, title, parts)

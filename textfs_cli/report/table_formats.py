@@ -1,20 +1,27 @@
 """The formats that tables are written in."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from textfs_cli.core.errors import look_up
+from textfs_cli.report.language import tr
 from textfs_cli.report.tables import Number, Table
 from textfs_cli.report.text import one_line, width
-from textfs_cli.store.atomic import output
+from textfs_cli.store.atomic import is_stream, output
 from textfs_cli.store.versions import MADE_BY
 
 
 def _aligned(table: Table) -> str:
     def line(row: list[Number]) -> str:
-        gaps = (" " * (room - width(cell.text)) for cell, room in zip(row, table.widths, strict=True))
-        cells = zip(row, gaps, table.numeric, strict=True)
-        return "  ".join(gap + cell.text if right else cell.text + gap for cell, gap, right in cells).rstrip()
+        cells = []
+        for cell, room, right, mark in zip(
+            row, table.widths, table.numeric, table.longest_marks, strict=True
+        ):
+            text = cell.text + cell.mark + " " * (width(mark) - width(cell.mark))
+            gap = " " * (room - width(text))
+            cells.append(gap + text if right else text + gap)
+        return "  ".join(cells).rstrip()
 
     rule = "  ".join("-" * room for room in table.widths)
     lines = [
@@ -22,7 +29,7 @@ def _aligned(table: Table) -> str:
         line(table.shown_header),
         rule,
         *map(line, table.shown),
-        one_line(table.note),
+        table.shown_note,
     ]
     return "\n".join(filter(None, lines))
 
@@ -41,12 +48,15 @@ def _markdown(table: Table) -> str:
         return one_line(text).translate(_MARKDOWN_ESCAPES)
 
     def line(row: list[Number]) -> str:
-        return f"| {' | '.join(f'**{escaped(text)}**' if bold else escaped(text) for text, bold in row)} |"
+        cells = (
+            (f"**{escaped(text)}**" if bold else escaped(text)) + escaped(mark) for text, bold, mark in row
+        )
+        return f"| {' | '.join(cells)} |"
 
     rule = f"|{'|'.join('--:' if right else ':--' for right in table.numeric)}|"
     lines = "\n".join([line(table.shown_header), rule, *map(line, table.shown)])
     return "\n\n".join(
-        filter(None, [table.title and f"### {escaped(table.title)}", lines, escaped(table.note)])
+        filter(None, [table.title and f"### {escaped(table.title)}", lines, escaped(table.shown_note)])
     )
 
 
@@ -63,7 +73,7 @@ def as_latex(tables: Sequence[Table]) -> bytes:
 def as_html(tables: Sequence[Table]) -> bytes:
     from textfs_cli.report.pages import render_page
 
-    return render_page("tables.html", title="Results", tables=tables).encode()
+    return render_page("tables.html", title=tr("Results"), tables=tables).encode()
 
 
 def as_docx(tables: Sequence[Table]) -> bytes:
@@ -82,6 +92,8 @@ FORMATS: dict[str, Callable[[Sequence[Table]], bytes]] = {
 
 
 def write_tables(path: Path, tables: Sequence[Table], format: str) -> None:
+    if not is_stream(path):  # so that the tables of several files can stand in one paper
+        tables = [replace(table, label=f"{path.stem}:{table.label}") for table in tables]
     data = look_up(FORMATS, format, "format")(tables)
     with output(path) as file:
         file.write(data)

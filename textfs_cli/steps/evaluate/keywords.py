@@ -10,8 +10,9 @@ from textfs_cli.ingest.tables.keyword_tables import KeywordFile, Paper, listed_p
 from textfs_cli.metrics.classification import Scores
 from textfs_cli.metrics.keywords import MATCHES, keyword_scores, leads_with_answers, matcher
 from textfs_cli.metrics.significance import holm, paired_mean_test, shuffles_for
+from textfs_cli.report.language import tr, tr_count
 from textfs_cli.report.scores import best_in_bold, differences_table
-from textfs_cli.report.tables import Table
+from textfs_cli.report.tables import Table, sentences
 from textfs_cli.steps.evaluate.evaluation import (
     Evaluation,
     Fields,
@@ -21,7 +22,7 @@ from textfs_cli.steps.evaluate.evaluation import (
 )
 from textfs_cli.store.guard import protect
 
-_IN_VIEW = "Most lists in {} begin with the authors' own keywords, so the method probably saw them."
+_IN_VIEW = "Most lists in {name} begin with the authors' own keywords, so the method probably saw them."
 
 
 class _Scored(NamedTuple):
@@ -48,6 +49,7 @@ class _Test(NamedTuple):
 
 def score_keywords(
     found: dict[str, KeywordFile],
+    named: str,
     truth: Path | None,
     cut_offs: Sequence[int],
     match: str,
@@ -61,10 +63,10 @@ def score_keywords(
         for name, file in found.items()
     }
     tests = _paired_tests(scored, baseline, cut_offs, seed)
-    tables = [_table(scored, cut_offs, match)]
+    tables = [_table(scored, named, cut_offs, match)]
     if tests:
         rows = [(a, b, [(difference, p) for difference, _, p in by_k.values()]) for a, b, by_k in tests]
-        tables.append(differences_table("Paired tests of keywords", [f"F1@{k}" for k in cut_offs], rows))
+        tables.append(differences_table(tr("Paired tests of keywords"), [f"F1@{k}" for k in cut_offs], rows))
     records = {name: _record(name, one, tests) | {"match": match} for name, one in scored.items()}
     csv_rows = [
         {"file": name, "k": k, **one.mean(k)._asdict(), "support": len(one.authors)}
@@ -143,7 +145,7 @@ def _score(
     if (longest := max(map(len, file.ranked.values()))) < max(cut_offs):
         most = counted(longest, "keyword")
         log.warning("%s lists at most %s a paper, so scores past that count misses; raise --top", name, most)
-    warning = _IN_VIEW.format(name) if leads_with_answers(ranked, authors.values()) else ""
+    warning = _IN_VIEW.format(name=name) if leads_with_answers(ranked, authors.values()) else ""
     if warning:
         log.warning("%s", warning)
     by_k = {k: keyword_scores(ranked, list(authors.values()), k) for k in cut_offs}
@@ -168,16 +170,19 @@ def _paired_tests(
     return tests
 
 
-def _table(scored: dict[str, _Scored], cut_offs: Sequence[int], match: str) -> Table:
-    header = ["File", "Papers", *(f"{measure}@{k}" for k in cut_offs for measure in ("P", "R", "F1"))]
+def _table(scored: dict[str, _Scored], named: str, cut_offs: Sequence[int], match: str) -> Table:
+    header = [named, tr("Papers"), *(f"{measure}@{k}" for k in cut_offs for measure in ("P", "R", "F1"))]
     means = [[score for k in cut_offs for score in one.mean(k)] for one in scored.values()]
     columns = map(best_in_bold, zip(*means, strict=True))
     rows = list(zip(scored, (len(one.authors) for one in scored.values()), *columns, strict=True))
-    notes = [f"Means over the papers that have author keywords, by {MATCHES[match]}."]
+    notes = [tr("Means over the papers that have author keywords, by {match}.", match=tr(MATCHES[match]))]
     for name, one in scored.items():
-        notes += [f"{name} scores 0 for {counted(one.missing, 'missing paper')}."] if one.missing else []
-        notes += [one.warning] if one.warning else []
-    return Table("Keywords against the authors' (%)", header, rows, " ".join(notes))
+        if one.missing:
+            papers = tr_count(one.missing, "missing paper")
+            notes.append(tr("{name} scores 0 for {papers}.", name=name, papers=papers))
+        if one.warning:
+            notes.append(tr(_IN_VIEW, name=name))
+    return Table(tr("Keywords against the authors' (%)"), header, rows, sentences(*notes), "keywords")
 
 
 def _record(name: str, scored: _Scored, tests: Sequence[_Test]) -> Fields:

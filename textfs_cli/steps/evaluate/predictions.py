@@ -9,6 +9,7 @@ from textfs_cli.metrics.assessment import Answer, Assessment, Comparison, compar
 from textfs_cli.metrics.classification import Confusion, Scores
 from textfs_cli.metrics.matching import share_marks
 from textfs_cli.report import scores as score_tables
+from textfs_cli.report.language import tr
 from textfs_cli.steps.evaluate.evaluation import (
     Evaluation,
     Fields,
@@ -19,7 +20,7 @@ from textfs_cli.steps.evaluate.evaluation import (
 
 
 def score_predictions(
-    found: dict[str, PredictionFile], baseline: str, details: bool, seed: int
+    found: dict[str, PredictionFile], named: str, baseline: str, details: bool, seed: int
 ) -> Evaluation:
     files = share_marks(_with_one_spelling([file.answers for file in found.values()]))
     assessments = {name: Assessment(name, answers, seed) for name, answers in zip(found, files, strict=True)}
@@ -31,7 +32,7 @@ def score_predictions(
     tests = unseen_tests = compare_pairs(pairs)
     warn_of_untested(len(pairs) - len(tests))
 
-    tables = score_tables.summary_tables(everything, "File")
+    tables = score_tables.summary_tables(everything, named)
     if len(everything) > 1:
         tables.append(score_tables.side_by_side(everything))
     if tests:
@@ -39,7 +40,7 @@ def score_predictions(
     if any(assessment.unseen is not assessment for assessment in everything):
         unseen_tests = compare_pairs((a.unseen, b.unseen) for a, b in pairs if a.unseen and b.unseen)
         if unseen_tests:
-            title = "Paired tests without copies of training documents"
+            title = tr("Paired tests without copies of training documents")
             tables.append(score_tables.comparison_table(unseen_tests, title))
     if details or len(everything) == 1:
         for assessment in everything:

@@ -11,6 +11,7 @@ from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.tables.keyword_tables import KeywordFile
 from textfs_cli.ingest.tables.results import AssignmentFile, PredictionFile, read_result
 from textfs_cli.metrics.keywords import MATCHES
+from textfs_cli.report.language import tr
 from textfs_cli.report.table_formats import write_tables
 from textfs_cli.steps.evaluate.clusters import score_clusters
 from textfs_cli.steps.evaluate.evaluation import Evaluation, Fields
@@ -39,6 +40,7 @@ def evaluate(
     output: Path | None = STDOUT,
     format: str | None = None,
     *,
+    names: Sequence[str] = (),
     baseline: Path | None = None,
     details: bool = False,
     seed: int = 0,
@@ -49,25 +51,29 @@ def evaluate(
     several_labels: str | None = None,
 ) -> list[Fields]:
     """Write the scores to `output`, unless that is None, and return each input's JSON record."""
-    names = list(map(str, paths))
+    files = _named(paths, names)
+    against = ""
     if baseline:
-        same = [str(path) for path in paths if path.resolve() == baseline.resolve()]
-        baseline = Path(same[0]) if same else baseline
-        names = names if same else [str(baseline), *names]
+        same = [name for name, path in files if path.resolve() == baseline.resolve()]
+        against = same[0] if same else str(baseline)
+        files = files if same else [(against, baseline), *files]
     if output:
         format = _format(output, format)
-    results = {name: read_result(Path(name), encoding, several_labels) for name in dict.fromkeys(names)}
-    if baseline and isinstance(results[str(baseline)], AssignmentFile):
+    results = {name: read_result(path, encoding, several_labels) for name, path in dict(files).items()}
+    if baseline and isinstance(results[against], AssignmentFile):
         raise OptionError(f"--baseline {baseline} holds clusters, which have no paired tests")
     if (truth or cut_offs or match) and not any(isinstance(one, KeywordFile) for one in results.values()):
         raise OptionError("--truth, -k and --match are for keywords (doc,rank,term), and no input holds any")
-    cut_offs, match, against = sorted(set(cut_offs or CUT_OFFS)), match or "exact", str(baseline or "")
+    cut_offs, match = sorted(set(cut_offs or CUT_OFFS)), match or "exact"
     look_up(MATCHES, match, "match")
 
+    named = tr("Method") if names else tr("File")
     kinds: dict[type, Callable[[Any], Evaluation]] = {
-        PredictionFile: lambda found: score_predictions(found, against, details, seed),
-        KeywordFile: lambda found: score_keywords(found, truth, cut_offs, match, against, seed, encoding),
-        AssignmentFile: score_clusters,
+        PredictionFile: lambda found: score_predictions(found, named, against, details, seed),
+        KeywordFile: lambda found: score_keywords(
+            found, named, truth, cut_offs, match, against, seed, encoding
+        ),
+        AssignmentFile: lambda found: score_clusters(found, named),
     }
     evaluations = [
         score(found)
@@ -75,13 +81,28 @@ def evaluate(
         if (found := {name: result for name, result in results.items() if isinstance(result, kind)})
     ]
     scored = {name: record for evaluation in evaluations for name, record in evaluation.records.items()}
-    records = [{"file": name, **scored[name], "generator": MADE_BY} for name in names]
+    records = [
+        {"file": str(path), "name": name, **scored[name], "generator": MADE_BY} for name, path in files
+    ]
     if output and format:
         _write(output, format, records, evaluations)
     documents = counted(sum(record["documents"] for record in scored.values()), "document")
     written = f"; wrote {output}" if output and output != STDOUT else ""
     log.info("Scored %s in %s%s", documents, counted(len(results), "input"), written)
     return records
+
+
+def _named(paths: Sequence[Path], names: Sequence[str]) -> list[tuple[str, Path]]:
+    """Each file with what the tables call it."""
+    if not names:
+        return [(str(path), path) for path in paths]
+    names = [name.strip() for name in names]
+    if len(names) != len(paths):
+        given = f"{counted(len(names), 'name')} for {counted(len(paths), 'file')}"
+        raise OptionError(f"{given}; give --name once for each file, in the same order")
+    if len(set(names) - {""}) < len(names):
+        raise OptionError("a --name is blank or repeated; give each file a name of its own")
+    return list(zip(names, paths, strict=True))
 
 
 def _format(output: Path, format: str | None) -> str:
@@ -101,6 +122,10 @@ def _write(output: Path, format: str, records: list[Fields], evaluations: list[E
     elif format == "csv":
         rows = [row for evaluation in evaluations for row in evaluation.rows]
         header = list(dict.fromkeys(["file", "class", *(name for row in rows for name in row)]))
+        paths = {record["name"]: record["file"] for record in records}
+        if any(name != path for name, path in paths.items()):
+            header.append("name")
+            rows = [row | {"file": paths[row["file"]], "name": row["file"]} for row in rows]
         write_csv(output, header, ([row.get(name) for name in header] for row in rows))
     else:
         write_tables(output, [table for evaluation in evaluations for table in evaluation.tables], format)
