@@ -5,12 +5,19 @@ import subprocess
 import sys
 import time
 
+import dask
 import pytest
-from distributed import LocalCluster, SchedulerPlugin
+from distributed import LocalCluster, SchedulerPlugin, fire_and_forget
 from helpers import ROOT, SAMPLE
 
 # One process runs these, so that they share a cluster.
 pytestmark = pytest.mark.xdist_group("dask")
+SETTINGS = {
+    "threads_per_worker": 1,
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "silence_logs": 100,
+}
 
 
 class Watcher(SchedulerPlugin):
@@ -32,8 +39,7 @@ class Watcher(SchedulerPlugin):
 
 @pytest.fixture(scope="module")
 def watcher():
-    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
+    with LocalCluster(n_workers=2, **SETTINGS) as cluster:
         plugin = Watcher(cluster)
         cluster.scheduler.add_plugin(plugin)
         yield plugin
@@ -77,17 +83,20 @@ def test_a_bad_address_is_a_clear_error(textfs):
 
 
 def test_a_scheduler_that_dies_is_one_line(tmp_path):
-    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
-    # With no thread to spare, the worker leaves textfs's tasks waiting.
-    with (
-        LocalCluster(n_workers=1, threads_per_worker=1, **settings) as cluster,
-        cluster.get_client() as client,
-    ):
-        busy = client.submit(time.sleep, 100)
+    def occupy_the_worker():
+        while not (tmp_path / "done").exists():
+            time.sleep(0.05)
+
+    # The cluster would otherwise look for its dead scheduler for 30 seconds as it closes.
+    impatient = dask.config.set({"distributed.comm.timeouts.connect": "3s"})
+    with impatient, LocalCluster(n_workers=1, **SETTINGS) as cluster:
+        with cluster.get_client() as client:
+            fire_and_forget(client.submit(occupy_the_worker, key="busy"))
         command = ["segment", SAMPLE, "-o", tmp_path / "x.txt", "--scheduler", cluster.scheduler_address]
         process = subprocess.Popen([sys.executable, "-m", "textfs_cli", *command], stderr=subprocess.PIPE)
-        while cluster.scheduler.tasks.keys() <= {busy.key} and process.poll() is None:
+        while cluster.scheduler.tasks.keys() <= {"busy"} and process.poll() is None:
             time.sleep(0.02)
         cluster.sync(cluster.scheduler.close)
+        (tmp_path / "done").touch()
         (message,) = process.communicate(timeout=60)[1].splitlines()
     assert (process.returncode, b"lost the Dask scheduler" in message) == (1, True)

@@ -8,8 +8,7 @@ from pathlib import Path
 from textfs_cli.core.messages import log
 from textfs_cli.ingest.folders import Source
 from textfs_cli.store.ledger import digest, written_in
-from textfs_cli.store.own_outputs import SIDECAR_SUFFIX
-from textfs_cli.store.own_outputs import is_own_output as is_own_output
+from textfs_cli.store.own_outputs import SIDECAR_SUFFIX, is_own_output
 
 
 def without_own_outputs(files: Iterable[Source]) -> Iterator[Source]:

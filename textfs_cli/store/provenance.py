@@ -11,7 +11,6 @@ from textfs_cli.core.identity import identities
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.store.atomic import attach_sidecar, encoded, together
 from textfs_cli.store.csv_files import write_csv
-from textfs_cli.store.own_outputs import SIDECAR_SUFFIX as SIDECAR_SUFFIX
 from textfs_cli.store.own_outputs import sidecar
 from textfs_cli.store.table_identity import identify
 from textfs_cli.store.versions import check_header, damaged, header
