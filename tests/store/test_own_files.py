@@ -71,7 +71,8 @@ def test_the_first_releases_tables_are_kept_once_since_they_may_have_been_edited
 @pytest.mark.parametrize(
     ("typed", "source"),
     [
-        ("extract c --metadata out/documents.csv -o out", "out/documents.csv"),
+        ("extract c --metadata out/documents.csv --stop-words out/documents.csv -o out", "out/documents.csv"),
+        ("extract out/documents.csv -o out", "out/documents.csv"),
         ("extract c --metadata out/terms.csv -o out", "out/terms.csv"),
         ("cluster c --metadata out/assignments.csv -o out", "out/assignments.csv"),
         ("evaluate out -o out/keywords.csv", "out/keywords.csv"),
@@ -93,6 +94,27 @@ def test_an_input_with_an_outputs_name_is_refused_before_the_work(textfs, typed,
     said = textfs(*typed.split(), code=2).stderr
     assert "is an input" in said and "Read " not in said
     assert Path(source).read_bytes() == before
+
+
+def test_extracts_own_documents_csv_may_come_back_as_metadata(textfs):
+    table = Path("out/documents.csv")
+    again = [
+        "extract",
+        write_files("c", {"a.txt": "小麦产量\n\n土壤水分。"}),
+        "-o",
+        "out",
+        "--metadata",
+        table,
+    ]
+    write_files("out", {"documents.csv": "doc,label\na.txt,农业\n"})
+    assert "is an input" in textfs(*again, code=2).stderr  # the user's own
+    textfs(*again[:4])
+    assert "is kept" not in textfs(*again).stderr
+    edited = table.read_bytes().replace("小麦产量".encode(), "水稻产量".encode()).replace(b"\n", b"\r\n")
+    table.write_bytes(edited)
+    assert "documents.edited-1.csv" in textfs(*again).stderr
+    assert Path("out/documents.edited-1.csv").read_bytes() == edited
+    assert "水稻产量" in table.read_text("utf-8")
 
 
 def test_a_step_called_from_python_is_guarded_too(tmp_path):

@@ -56,7 +56,7 @@ class Extraction:
     min_weight: int
 
 
-@writes(folder=Folder(*_FILES))
+@writes(folder=Folder(*_FILES, feeds_back="documents.csv"))
 def extract(
     source: Path,
     folder: Path,

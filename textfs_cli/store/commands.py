@@ -10,7 +10,8 @@ from typing import ParamSpec, TypeVar
 
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.store.atomic import is_stream, together
-from textfs_cli.store.guard import Guard, guarding
+from textfs_cli.store.guard import Guard, guarding, same_file
+from textfs_cli.store.own_outputs import Standing, standing
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -54,10 +55,19 @@ class File:
 
 
 class Folder:
-    """An output folder. Every file is checked as it is written; those named here, before the work too."""
+    """An output folder. Every file is checked as it is written; those named here, before the work too.
 
-    def __init__(self, *names: str) -> None:
-        self.names = names
+    `feeds_back` names the one output that may also be given as `--metadata`. Its next version carries the
+    corrections, and an edited one is kept as a copy.
+    """
+
+    def __init__(self, *names: str, feeds_back: str | None = None) -> None:
+        self.names, self.feeds_back = names, feeds_back
+
+    def takes_back(self, folder: Path, table: Path) -> bool:
+        if not self.feeds_back or not same_file(folder / self.feeds_back, table):
+            return False
+        return table.is_file() and standing(table.resolve()) is not Standing.FOREIGN
 
     def declare(self, path: Path, guard: Guard) -> None:
         if is_stream(path):
@@ -86,11 +96,7 @@ def writes(**outputs: File | Folder) -> Callable[[Callable[P, R]], Callable[P, R
             given = signature.bind(*args, **kwargs)
             given.apply_defaults()
             with guarding() as guard, together():
-                for path in _paths([value for name, value in given.arguments.items() if name not in outputs]):
-                    guard.add_input(path)
-                for name, kind in outputs.items():
-                    for path in _paths(given.arguments[name]):
-                        kind.declare(path, guard)
+                _declare(list(_paths(given.arguments)), outputs, guard)
                 return step(*args, **kwargs)
 
         return guarded
@@ -98,14 +104,27 @@ def writes(**outputs: File | Folder) -> Callable[[Callable[P, R]], Callable[P, R
     return decorate
 
 
-def _paths(value: object) -> Iterator[Path]:
-    """Every path in an argument, such as the word lists among the corpus options."""
+def _declare(paths: list[tuple[str, Path]], outputs: Mapping[str, File | Folder], guard: Guard) -> None:
+    targets = [(outputs[name], path) for name, path in paths if name in outputs]
+    for name, path in paths:
+        is_fed_back = name == "options.metadata" and any(
+            isinstance(kind, Folder) and kind.takes_back(target, path) for kind, target in targets
+        )
+        if name not in outputs and not is_fed_back:
+            guard.add_input(path)
+    for kind, target in targets:
+        kind.declare(target, guard)
+
+
+def _paths(value: object, name: str = "") -> Iterator[tuple[str, Path]]:
+    """Every path among the arguments, with its name, such as `source` or `options.stop_words`."""
     if isinstance(value, Path):
-        yield value
+        yield name, value
     elif isinstance(value, Mapping):
-        yield from _paths(list(value.values()))
+        for key, item in value.items():
+            yield from _paths(item, f"{name}.{key}" if name else key)
     elif isinstance(value, list | tuple | set):
         for item in value:
-            yield from _paths(item)
+            yield from _paths(item, name)
     elif is_dataclass(value):
-        yield from _paths([getattr(value, field.name) for field in fields(value)])
+        yield from _paths({field.name: getattr(value, field.name) for field in fields(value)}, name)

@@ -58,7 +58,7 @@ class Guard:
             _require_writable(path)
 
     def is_input(self, path: Path) -> bool:
-        return any(_same_file(source, path) for source in self.inputs)
+        return any(same_file(source, path) for source in self.inputs)
 
 
 _running: ContextVar[Guard | None] = ContextVar("guard", default=None)
@@ -83,7 +83,7 @@ def protect(path: Path) -> Path:
     return path
 
 
-def _same_file(first: Path, second: Path) -> bool:
+def same_file(first: Path, second: Path) -> bool:
     """Unlike a comparison of names, this sees through links and a disk that ignores case."""
     with suppress(OSError, ValueError):
         return first.samefile(second)
@@ -93,11 +93,11 @@ def _same_file(first: Path, second: Path) -> bool:
 def _refuse_replacing(source: Path, target: Path) -> None:
     # A table's sidecar is read with it, and replaced with it.
     read, written = ([path, sidecar(path)] if path.is_file() else [path] for path in (source, target))
-    if any(starmap(_same_file, product(read, written))):
+    if any(starmap(same_file, product(read, written))):
         raise OptionError(
             f"{target} is an input, and would be overwritten; rename it, or choose another output"
         )
-    is_inside = target.is_file() and any(_same_file(source, above) for above in target.resolve().parents)
+    is_inside = target.is_file() and any(same_file(source, above) for above in target.resolve().parents)
     if is_inside and target.stat().st_size and standing(target.resolve()) is Standing.FOREIGN:
         raise OptionError(
             f"{target} is an input, in {source}, and would be overwritten; choose another output"
