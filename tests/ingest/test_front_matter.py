@@ -490,6 +490,24 @@ LAYOUTS = {
         [ABSTRACT],
         "",
     ),
+    "the date and keywords in footnotes": (
+        [
+            head()
+            + flow(80, 220, 420, f"Abstract. {ABSTRACT}", size=8)
+            + flow(50, 300, 480, INTRODUCTION, BODY, BODY, size=10)
+            + flow(
+                50,
+                690,
+                480,
+                "Date: March 3, 2019.",
+                f"Key words and phrases. {', '.join(KEYWORDS)}.",
+                size=8,
+                gap=0,
+            )
+        ],
+        [ABSTRACT],
+        "keywords",
+    ),
     "a preprint with a stamp along its edge": (
         [
             [

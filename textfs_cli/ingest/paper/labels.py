@@ -57,7 +57,7 @@ _PAGE_NUMBER = re.compile(r"[\s.…·\-(（](?:\d{1,3}|[IVXivx]{1,5})[)）]?$")
 _RUN_IN = re.compile(
     r"[关摘中KA【](?:(?<=[。.\s]关)键[词字] ?[:：]|(?<=。关)键词\s"
     r"|(?<=[。\s]摘)\s{0,2}要 ?[:：]|(?<=中)图法?分类号\W{0,3}[A-Z]"
-    r"|(?<=[.。] K)ey ?words ?[:：—]|(?<=[\s)]A)bstract ?[:：]"
+    r"|(?:(?<=[.。] K)|(?<=[.。]K))ey ?words ?[:：—]|(?<=[\s)]A)bstract ?[:：]"
     r"|(?<=\d\)A)bstract |(?<=【)(?:摘要|关键[词字])】)"
 )
 # In a paper that has lost all its line ends, headings do too: …。 2 方法 …, …. 3. Results We …, 参考文献[1]

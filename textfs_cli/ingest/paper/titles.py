@@ -13,7 +13,7 @@ CHINESE = re.compile(f"[{HAN}]")
 # 【摘要】, 关键词：, A B S T R A C T, but not 摘要生成研究 or "Abstract art"
 FRONT_LABEL = re.compile(
     r"\W*(?:(?:中\s*文|内\s*容)?\s*[摘提]\s*要|关\s*键\s*[词字])(?![^\W\da-zA-Z])"
-    r"|\W*(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|(?i:key\s*words?|index terms))(?![a-z]| [a-z])"
+    r"|\W*(?:A ?(?i:b ?s ?t ?r ?a ?c ?t)|(?i:key\s*words?(?: and phrases)?|index terms))(?![a-z]| [a-z])"
 )
 # 目　录, 插图清单, List of Figures
 CONTENTS_HEADING = re.compile(

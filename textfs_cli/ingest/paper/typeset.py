@@ -2,7 +2,8 @@
 
 from textfs_cli.core.document import Document
 from textfs_cli.ingest.boilerplate import without_notices
-from textfs_cli.ingest.paper.abstract_spans import SENTENCE_END, Marked
+from textfs_cli.ingest.paper.abstract_spans import Marked
+from textfs_cli.ingest.paper.paragraph_kinds import SENTENCE_END
 from textfs_cli.ingest.paper.structure import parse_paper
 from textfs_cli.ingest.paper.titles import FRONT_LABEL, is_unfinished
 from textfs_cli.text.lines import unwrap

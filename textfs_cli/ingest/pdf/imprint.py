@@ -79,7 +79,7 @@ _ONLINE = _any_of(
 # arxiv:2401.13138v6[cs.cy]17may2024, thisversionpostedmay3,2020
 _ARXIV = _any_of(rf"arxiv:.{{8,40}}?\d{_MONTH}Y | versionposted{_DATE}Y")
 # (dated:march3,2020), preprintsubmittedto…may3,2017, or a date alone
-_DRAFT = _any_of(rf"^\W?(?:dated|thisversion|thisdraft|preprint.*?)?{_DATE}(?<=[a-z,.\d])Y\W?$")
+_DRAFT = _any_of(rf"^\W?(?:dated?|thisversion|thisdraft|preprint.*?)?{_DATE}(?<=[a-z,.\d])Y\W?$")
 # A label whose date stands on the next line.
 _OPEN_RECEIPT = re.compile(r"(?i)(?:received|revised|accepted|form):?$").search
 # Chinese that names no volume or issue, or cites another work's.

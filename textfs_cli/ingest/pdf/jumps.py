@@ -40,7 +40,7 @@ def own_columns(pages: list[Columns]) -> list[Columns]:
                     is_own, jumped, text = jumped, False, text[start.end() :]
                 end = CONTINUED_ON.search(text) if is_own and "转" in text else None
                 if is_own and (text := text[: end.start()] if end else text):
-                    kept[-1].append(line._replace(text=text))
+                    kept[-1].append(line if text is line.text else line._replace(text=text))
                 if end:
                     is_own, jumped = False, True
         kept_pages.append([column for column in kept if column])

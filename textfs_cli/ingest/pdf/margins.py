@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import compress
 from typing import NamedTuple
 
-from textfs_cli.ingest.paper.abstract_spans import STEP
+from textfs_cli.ingest.paper.paragraph_kinds import STEP
 from textfs_cli.ingest.paper.titles import CHINESE, CONTENTS_HEADING, FRONT_LABEL
 from textfs_cli.ingest.pdf.lines import Line, group_rows, make_line
 from textfs_cli.ingest.pdf.runs import Run

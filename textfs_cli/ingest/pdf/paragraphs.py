@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from textfs_cli.ingest.paper.abstract_spans import NOTICE, SENTENCE_END
+from textfs_cli.ingest.paper.paragraph_kinds import NOTICE, SENTENCE_END
 from textfs_cli.ingest.paper.titles import CHINESE, FRONT_LABEL, STANDS_OUT, Passage, mark_heading
 from textfs_cli.ingest.pdf.jumps import Columns
 from textfs_cli.ingest.pdf.lines import Line
@@ -40,6 +40,8 @@ OPERATOR = re.compile("[=≤≥<>∑∈⁄ð]")
 # Chinese, or a word of four letters
 PROSE = re.compile(r"[、。\u3400-\u9fff]|\b[A-Za-z][a-z]{3}|[A-Z]{5}")
 WORD = re.compile("[a-z]+(?:-[a-z]+)*")
+AFTER_WORD = re.compile("[^!-~]")
+SAME_SIZE = 0.85  # the least ratio of two sizes in one paragraph
 
 
 @dataclass(slots=True)
@@ -58,7 +60,8 @@ class _Placed:
 
 def build_paragraphs(pages: list[Columns]) -> list[Passage]:
     columns = [(number, column) for number, page in enumerate(pages) for column in page]
-    words = set(WORD.findall(" ".join(line.text for _, column in columns for line in column).lower()))
+    text = "\n".join(line.text for _, column in columns for line in column)
+    words = set(WORD.findall(text.lower())) if "-\n" in text else set()
     return [
         Passage(
             join_lines([line.text for line in lines], words).removeprefix("■").lstrip() or "■",
@@ -150,15 +153,16 @@ def _place(column: list[Line], page: int) -> Iterator[_Placed]:
     for number, line in enumerate(column):
         em = line.size
         # An abstract has margins of its own, so measure against the lines nearby in the same size.
-        nearby = [other for other in column[max(number - 3, 0) : number + 4] if _same_size(other.size, em)]
+        low, high = SAME_SIZE * em, em / SAME_SIZE
+        nearby = [other for other in column[max(number - 3, 0) : number + 4] if low < other.size < high]
         above = column[number - 1] if number else None
         below = column[number + 1] if number + 1 < len(column) else None
         room = max(other.right for other in nearby) - line.right
         # Ragged text leaves room for the word that did not fit. Where Chinese breaks is less regular.
-        next_word = len(re.split("[^!-~]", below.text, maxsplit=1)[0]) if below else 0
+        next_word = len(AFTER_WORD.split(below.text, 1)[0]) if below else 0
         slack = 0.55 * next_word + (3.2 if CHINESE.match(line.text[-1]) and width > 15 * em else 1.6)
         pitches = [b.y - a.y for a, b in pairwise(nearby) if b.y - a.y > 0.9 * em]
-        margin = min(other.left for other in (above, below, line) if other)
+        margin = min(line.left, (above or line).left, (below or line).left)
         yield _Placed(
             line.text,
             em,
@@ -172,7 +176,7 @@ def _place(column: list[Line], page: int) -> Iterator[_Placed]:
 
 
 def _same_size(one: float, other: float) -> bool:
-    return abs(one - other) < 0.15 * max(one, other)
+    return SAME_SIZE * other < one < other / SAME_SIZE
 
 
 def _belongs(paragraph: list[_Placed], line: _Placed) -> bool:
@@ -240,7 +244,8 @@ def join_lines(lines: list[str], words: set[str]) -> str:
     pieces = lines[:1]
     for line in lines[1:]:
         last = pieces[-1]
-        if (head := re.search("([A-Za-z]+)-$", last[-40:])) and (tail := re.match("[a-z]+|[A-Z]+$", line)):
+        head = re.search("([A-Za-z]+)-$", last[-40:]) if last[-1] == "-" else None
+        if head and (tail := re.match("[a-z]+|[A-Z]+$", line)):
             before, after = head[1].lower(), tail[0].lower()
             compound = f"{before}-{after}" in words or (before + after not in words and head[1].isupper())
             if not compound:
