@@ -11,10 +11,10 @@ from textfs_cli.ingest.paper.paragraph_kinds import (
     ANNOUNCES,
     CITES,
     CLOSING_CITATION,
-    IS_LATE,
+    IS_LATE_STEP,
+    IS_OPENING_STEP,
     LICENCE,
     NOTICE,
-    OPENS,
     OTHER_SUMMARY,
     RUN_IN_SECTION,
     SECTION,
@@ -127,7 +127,7 @@ def _unlabelled(passages: list[Passage], body_size: float) -> _Span | None:
         if page > 2 or AFTER_ABSTRACT(text) or (is_keywords(text) and has_han(text)):
             break
         step = STEP(text)
-        if step and OPENS(step["name"]) and step.end() < len(text):
+        if step and IS_OPENING_STEP(step["name"]) and step.end() < len(text):
             span = _follow(passages, start, body_size)
             if any(concludes(passages[number].text) for number in span.numbers):
                 return _Span(span.numbers, True)
@@ -249,12 +249,12 @@ def _is_next_step(step: re.Match[str], steps: set[str], is_concluded: bool) -> b
     if name in steps or (not steps and ":" not in step[0]):
         return False
     if is_concluded:
-        return IS_LATE(name) is not None and step.string.lower() != "significance"
+        return IS_LATE_STEP(name) is not None and step.string.lower() != "significance"
     return True
 
 
 def _goes_on(last: str, passage: Passage, *, is_distinct: bool) -> bool:
-    """Whether a paragraph in the abstract's type finishes its sentence, or is one more of a distinct block."""
+    """Whether a paragraph in the abstract's type finishes its sentence, or is more of a distinct block."""
     if is_step_label(last):
         return True
     if SENTENCE_END.search(last):

@@ -15,7 +15,8 @@ ABSTRACT_LABEL = re.compile(
 ).match
 # 【关键词】, K E Y W O R D S, Index Terms
 _KEYWORDS_LABEL = re.compile(
-    r"\W{0,2}(?:[中英]文)?(?:关\s*键\s*[词字]|主题词|(?:additional )?k ?e ?y[ -]?w ?o ?r ?d(?: ?s)?|index terms)",
+    r"\W{0,2}(?:[中英]文)?(?:关\s*键\s*[词字]|主题词"
+    r"|(?:additional )?k ?e ?y[ -]?w ?o ?r ?d(?: ?s)?|index terms)",
     re.IGNORECASE,
 ).match
 # A list with no label, as PNAS prints it: wheat | water use | drought
@@ -87,9 +88,9 @@ STEP = re.compile(
     (?: \s*[:.—–]\s* | \ -\ | $ | \s+(?=[A-Z\d]) )""",
     re.VERBOSE,
 ).match
-OPENS = re.compile(_OPENING_STEP, re.IGNORECASE).search
+IS_OPENING_STEP = re.compile(_OPENING_STEP, re.IGNORECASE).search
 _CONCLUDES = re.compile(_CLOSING_STEP, re.IGNORECASE).search
-IS_LATE = re.compile(f"{_LATE_STEP}|conclusion", re.IGNORECASE).search
+IS_LATE_STEP = re.compile(f"{_LATE_STEP}|conclusion", re.IGNORECASE).search
 # A last step that has run into the paragraph before it: … rose. Conclusions: Wheat …
 _RUN_IN_CONCLUSION = re.compile(
     r"[.)] (?:Conclusions?|CONCLUSIONS?|Interpretation)[\w /]{0,20}?[:.—– ] ?[A-Z]"

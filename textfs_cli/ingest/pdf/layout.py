@@ -75,7 +75,7 @@ def read_layout(
 def read_printed(pages: list[list[Run]], heights: list[float], sideways: str = "") -> Printed:
     """The paper's normalised text, in reading order and without what the journal has added."""
     printed = [(runs, height) for runs, height in zip(pages, heights, strict=True) if runs]
-    sheets = []
+    sheets: list[Columns] = []
     while len(printed) > 1 and len(sheets) < 2 and is_cover_sheet(printed[0][0]):  # a repository adds its own
         sheets.append(read_columns(printed.pop(0)[0]))
     if not printed:

@@ -127,8 +127,8 @@ def _join_keyword_column(column: list[Line]) -> list[Line]:
             opens_next = (
                 INTRODUCTION.search(line.text) or FRONT_LABEL.match(line.text) or FIELD.match(line.text)
             )
-            opens_next = opens_next or line.text.endswith(":") or NOTICE(line.text)
-            if opens_next or line.y - above.y > (1.9 if entries else 3) * label.size:
+            is_field = line.text.endswith(":") or NOTICE(line.text)
+            if opens_next or is_field or line.y - above.y > (1.9 if entries else 3) * label.size:
                 break
             entries.append(line.text)
         if len(entries) < 2 or "。" in "".join(entries):
