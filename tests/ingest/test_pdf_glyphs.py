@@ -66,6 +66,12 @@ def test_a_space_of_no_width_does_not_cut_a_word():
     assert lines(["BT /Times 10 Tf 60 500 Td [(the under ) 250 (estimate)] TJ ET"]) == ["the underestimate"]
 
 
+@pytest.mark.parametrize("spread", [0.7, 1, 2])
+def test_a_line_that_is_justified_by_spreading_its_letters(spread):
+    drawn = f"BT /Times 10 Tf {spread} Tc 60 500 Td [(R) -40 (T) -20 (P) -250 (is) -250 (measured)] TJ ET"
+    assert lines([drawn]) == ["RTP is measured"]
+
+
 def test_uneven_letters_stay_in_their_word():
     gaps = [0.5, 1.5, 5, 0.4, 0.6, 1.4, 0.5, 5, 0.6, 0.3, 0.5, 0]
     places = 60 + np.cumsum([0, *np.add(gaps, 5)]).round(1)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -44,9 +44,7 @@ def split_columns(runs: list[Run]) -> list[list[Run]]:
     while waiting:
         region = waiting.pop()
         bands = _bands(region)
-        strength, gutter = max(
-            ((_strength(gutter, bands), gutter) for gutter in _gutters(bands)), default=(0, None)
-        )
+        strength, gutter = _strongest(_gutters(bands), bands)
         if not strength or gutter is None:
             columns.append(region)
             continue
@@ -113,6 +111,20 @@ def _gutters(bands: list[_Band]) -> list[_Gutter]:
     return found + [
         _Gutter(*gap, first, len(bands)) for gap, first in following.items() if gap[1] - gap[0] < math.inf
     ]
+
+
+def _strongest(gutters: list[_Gutter], bands: list[_Band]) -> tuple[float, _Gutter | None]:
+    """No gutter has more than half the text of its bands on its emptier side, so most need no measuring."""
+    if not gutters:
+        return 0, None
+    text = [0.0, *accumulate(sum([stop - start for start, stop in band.spans]) for band in bands)]
+    bounds = sorted([((text[g.end] - text[g.first]) / 2, g) for g in gutters], reverse=True)
+    best = 0.0, gutters[0]
+    for bound, gutter in bounds:
+        if bound + 1e-6 < best[0]:
+            break
+        best = max(best, (_strength(gutter, bands), gutter))
+    return best
 
 
 def _strength(gutter: _Gutter, bands: list[_Band]) -> float:

@@ -71,8 +71,9 @@ def _translated(codes: NDArray[np.uint32]) -> NDArray[np.uint32]:
     meanings[rare] = [
         code if code < 0xF0000 else ord(FOUNDER_MARKS.get(code, "\ufffd")) for code in codes[rare].tolist()
     ]
-    for number in GLYPH_NUMBER.finditer(as_text(meanings)):
-        meanings[number.start() : number.end()] = UNKNOWN
+    if (meanings[np.flatnonzero(meanings[:-4] == ord("(")) + 4] == ord(":")).any():
+        for number in GLYPH_NUMBER.finditer(as_text(meanings)):
+            meanings[number.start() : number.end()] = UNKNOWN
     return meanings
 
 

@@ -28,12 +28,9 @@ class Line(NamedTuple):
 def main_size(runs: list[Run]) -> float:
     """The type size that covers the most width."""
     widths: dict[float, float] = defaultdict(float)
-    for left, right, _, size, _ in runs:
-        widths[size] += right - left
-    rounded: dict[float, float] = defaultdict(float)
-    for size, width in widths.items():
-        rounded[_rounded(size)] += width
-    return max(rounded, key=rounded.__getitem__)
+    for run in runs:
+        widths[_rounded(run.size)] += run.right - run.left
+    return max(widths, key=widths.__getitem__)
 
 
 @lru_cache(4096)

@@ -1,12 +1,7 @@
-"""A page's glyphs and its picture, from PDFium.
-
-A call through ctypes costs more than PDFium's answer to it. So each question is put to all the characters or
-objects of a page in one `map`, with no Python step between the calls, and the answers land in an array.
-"""
+"""A page's glyphs and its picture, from PDFium."""
 
 import ctypes
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import compress, repeat
 from typing import Any, NamedTuple
@@ -16,6 +11,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from textfs_cli.core.errors import InputError
+from textfs_cli.ingest.pdf.bulk_calls import Answers, Handle, ask, call_all, unchecked
 from textfs_cli.ingest.pdf.glyphs import GAP, NOTHING, SPACE, UNMAPPED, WIDE_SPACE, Glyphs, as_text
 from textfs_cli.ingest.pdf.system_fonts import replace_system_fonts
 
@@ -29,69 +25,29 @@ LEAST_INK = 0.02  # points
 replace_system_fonts()
 
 
-def _unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
-    """The same function, at a third of the cost. It takes an int as a C int, so no address may be one."""
-    unchecked = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
-    unchecked.argtypes = None  # type: ignore[assignment]
-    return unchecked
+_page_object = unchecked(raw.FPDFPage_GetObject, Handle)
+_form_object = unchecked(raw.FPDFFormObj_GetObject, Handle)
+_count_form_objects = unchecked(raw.FPDFFormObj_CountObjects)
+_kind = unchecked(raw.FPDFPageObj_GetType)
+_bounds = unchecked(raw.FPDFPageObj_GetBounds)
+_render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
+_set_render_mode = unchecked(raw.FPDFTextObj_SetTextRenderMode)
+_set_stroke_width = unchecked(raw.FPDFPageObj_SetStrokeWidth)
+_transform = unchecked(raw.FPDFPageObj_TransformF)
+_font = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
+_text = unchecked(raw.FPDFText_GetText)
+_code = unchecked(raw.FPDFText_GetUnicode)
+_is_unmapped = unchecked(raw.FPDFText_HasUnicodeMapError)
+_is_generated = unchecked(raw.FPDFText_IsGenerated)
+_is_hyphen = unchecked(raw.FPDFText_IsHyphen)
+_box = unchecked(raw.FPDFText_GetLooseCharBox)
+_matrix = unchecked(raw.FPDFText_GetMatrix)
+_font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
+_owner_address = unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t)
+_owner = unchecked(raw.FPDFText_GetTextObject, Handle)
 
 
-class _Handle(ctypes.c_void_p):
-    """An address that ctypes returns as it is, ready to be passed back."""
-
-
-_page_object = _unchecked(raw.FPDFPage_GetObject, _Handle)
-_form_object = _unchecked(raw.FPDFFormObj_GetObject, _Handle)
-_count_form_objects = _unchecked(raw.FPDFFormObj_CountObjects)
-_kind = _unchecked(raw.FPDFPageObj_GetType)
-_bounds = _unchecked(raw.FPDFPageObj_GetBounds)
-_render_mode = _unchecked(raw.FPDFTextObj_GetTextRenderMode)
-_set_render_mode = _unchecked(raw.FPDFTextObj_SetTextRenderMode)
-_set_stroke_width = _unchecked(raw.FPDFPageObj_SetStrokeWidth)
-_transform = _unchecked(raw.FPDFPageObj_TransformF)
-_font = _unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
-_code = _unchecked(raw.FPDFText_GetUnicode)
-_is_unmapped = _unchecked(raw.FPDFText_HasUnicodeMapError)
-_is_generated = _unchecked(raw.FPDFText_IsGenerated)
-_is_hyphen = _unchecked(raw.FPDFText_IsHyphen)
-_box = _unchecked(raw.FPDFText_GetLooseCharBox)
-_matrix = _unchecked(raw.FPDFText_GetMatrix)
-_font_size = _unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
-_owner_address = _unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t)
-_owner = _unchecked(raw.FPDFText_GetTextObject, _Handle)
-
-
-class _Answers:
-    """Rows of floats for PDFium to fill. Pointers to them are made once, and serve every page."""
-
-    def __init__(self, width: int) -> None:
-        self.width = width
-        self.rows = np.empty((0, width), np.float32)
-        self.pointers: list[Any] = []
-
-    def reserve(self, count: int) -> list[Any]:
-        if count > len(self.rows):
-            memory = (ctypes.c_float * (2 * count * self.width))()
-            self.rows = np.ctypeslib.as_array(memory).reshape(-1, self.width)
-            offsets = range(0, self.rows.nbytes, self.rows.strides[0])
-            self.pointers = list(map(ctypes.byref, repeat(memory), offsets))
-        return self.pointers
-
-    def ask(self, question: Callable[..., Any], text: Any, indices: Sequence[int]) -> NDArray[np.float32]:
-        """The answers about some characters, a row for each of their `width` parts."""
-        _call(map(question, repeat(text), indices, self.reserve(len(indices))))
-        return self.rows[: len(indices)].T.copy()
-
-
-_BOXES, _MATRICES, _EDGES = _Answers(4), _Answers(6), _Answers(1)
-
-
-def _call(calls: Iterable[Any]) -> None:
-    deque(calls, maxlen=0)
-
-
-def _ask(question: Callable[..., Any], text: Any, indices: Sequence[int], kind: Any) -> NDArray[Any]:
-    return np.fromiter(map(question, repeat(text), indices), kind, len(indices))
+_BOXES, _MATRICES, _EDGES = Answers(4), Answers(6), Answers(1)
 
 
 class Page(NamedTuple):
@@ -193,7 +149,7 @@ class Pdf:
         fonts = self._fonts(list(map(_owner, repeat(text), firsts)))
         self._mark_unmapped(codes, fonts[owner], text, places)
         matrices = _MATRICES.ask(_matrix, text, firsts)
-        a, b, c, d = matrices[:4] * _ask(_font_size, text, firsts, np.float32)
+        a, b, c, d = matrices[:4] * ask(_font_size, text, firsts, np.float32)
         origin_x, origin_y = matrices[4:]
         stretch = np.maximum(np.hypot(a, b), 1e-9)
         size = np.abs(a * d - b * c) / stretch
@@ -236,12 +192,12 @@ class Pdf:
         keys = (fonts + np.int64(1)) << 21 | codes
         slots = keys % len(self._mapped)
         new = np.flatnonzero(self._mapped[slots] != keys)
-        unmapped = new[_ask(_is_unmapped, text, places[new].tolist(), np.bool_)]
+        unmapped = new[ask(_is_unmapped, text, places[new].tolist(), np.bool_)]
         self._mapped[slots[new]] = keys[new]
         self._mapped[slots[unmapped]] = 0
         codes[unmapped] |= UNMAPPED
 
-    def _fonts(self, objects: list[_Handle]) -> NDArray[np.int32]:
+    def _fonts(self, objects: list[Handle]) -> NDArray[np.int32]:
         addresses = list(map(_font, objects))
         for address in dict.fromkeys(addresses):
             if address not in self._font_numbers:
@@ -254,15 +210,15 @@ class Pdf:
 
 def _owners(text: Any, places: NDArray[np.intp]) -> NDArray[np.uintp]:
     """The address of each character's text object. Between two characters of one object there is no other."""
-    samples = _ask(_owner_address, text, places[::OWNER_STRIDE].tolist(), np.uintp)
+    samples = ask(_owner_address, text, places[::OWNER_STRIDE].tolist(), np.uintp)
     owners = samples.repeat(OWNER_STRIDE)[: len(places)]
     doubtful = np.append(samples[1:] != samples[:-1], True).repeat(OWNER_STRIDE)[: len(places)]
     doubtful[::OWNER_STRIDE] = False
-    owners[doubtful] = _ask(_owner_address, text, places[doubtful].tolist(), np.uintp)
+    owners[doubtful] = ask(_owner_address, text, places[doubtful].tolist(), np.uintp)
     return owners
 
 
-def _objects(page: Any) -> tuple[list[_Handle], NDArray[np.int8]]:
+def _objects(page: Any) -> tuple[list[Handle], NDArray[np.int8]]:
     """All that a page draws, with what is inside its forms, and the kind of each."""
     count = raw.FPDFPage_CountObjects(page)
     objects = list(map(_page_object, repeat(ctypes.byref(page.contents)), range(count)))
@@ -275,7 +231,7 @@ def _objects(page: Any) -> tuple[list[_Handle], NDArray[np.int8]]:
     return objects, np.frombuffer(kinds, np.int8)
 
 
-def _outline_blank_text(objects: list[_Handle]) -> None:
+def _outline_blank_text(objects: list[Handle]) -> None:
     """PDFium leaves out a text object with no ink, so give each such object an outline, which has a width.
 
     Without this, a character drawn alone is lost if its font is not in the file, or is an OCR layer's.
@@ -283,29 +239,31 @@ def _outline_blank_text(objects: list[_Handle]) -> None:
     """
     count = len(objects)
     edges = _EDGES.reserve(4 * count)
-    _call(map(_bounds, objects, *(edges[side * count : (side + 1) * count] for side in range(4))))
+    call_all(map(_bounds, objects, *(edges[side * count : (side + 1) * count] for side in range(4))))
     left, bottom, right, top = _EDGES.rows[: 4 * count].reshape(4, count)
     blank = list(compress(objects, (np.minimum(right - left, top - bottom) < LEAST_INK).tolist()))
-    _call(map(_set_render_mode, blank, repeat(raw.FPDF_TEXTRENDERMODE_STROKE)))
-    _call(map(_set_stroke_width, blank, repeat(ctypes.c_float(2 * LEAST_INK))))
-    _call(map(_transform, blank, repeat(ctypes.byref(raw.FS_MATRIX(1, 0, 0, 1, 0, 0)))))  # measures it again
+    call_all(map(_set_render_mode, blank, repeat(raw.FPDF_TEXTRENDERMODE_STROKE)))
+    call_all(map(_set_stroke_width, blank, repeat(ctypes.c_float(2 * LEAST_INK))))
+    call_all(
+        map(_transform, blank, repeat(ctypes.byref(raw.FS_MATRIX(1, 0, 0, 1, 0, 0))))
+    )  # measures it again
 
 
 def _codes(text_page: Any) -> NDArray[np.uint32]:
     """The code of each of PDFium's characters, among them the spaces and line ends that it adds."""
     text = ctypes.byref(text_page.contents)
     count = raw.FPDFText_CountChars(text_page)
-    units = (ctypes.c_ushort * (2 * count + 1))()
-    written = raw.FPDFText_GetText(text_page, 0, count, units)
-    codes = np.frombuffer(units, np.uint16)[:count].astype(np.uint32)
+    units = np.zeros(2 * count + 1, np.uint16)
+    written = _text(text, 0, count, ctypes.c_void_p(units.ctypes.data))
+    codes = units[:count].astype(np.uint32)
     # The page's text is out of step with its characters if it has control codes or rare characters.
     if written != count + 1 or (codes >> 11 == 0xD800 >> 11).any():
-        codes = _ask(_code, text, range(count), np.uint32)
+        codes = ask(_code, text, range(count), np.uint32)
         pairs = np.flatnonzero((codes[:-1] >> 10 == 0xD800 >> 10) & (codes[1:] >> 10 == 0xDC00 >> 10))
         codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
         codes[pairs + 1] = ord("\n")
     marks = np.flatnonzero((codes == 2) | (codes == 0xFFFE))  # PDFium hides a hyphen that ends a line.
-    codes[marks[_ask(_is_hyphen, text, marks.tolist(), np.bool_)]] = ord("-")
+    codes[marks[ask(_is_hyphen, text, marks.tolist(), np.bool_)]] = ord("-")
     return codes
 
 
@@ -321,5 +279,5 @@ def _printed(codes: NDArray[np.uint32], text: Any) -> tuple[NDArray[np.intp], ND
     places = np.flatnonzero(spacing == NOTHING)
     spacing[spacing == 255] = NOTHING
     spaces = np.flatnonzero(spacing == SPACE)
-    spacing[spaces[_ask(_is_generated, text, spaces.tolist(), np.bool_)]] = GAP
+    spacing[spaces[ask(_is_generated, text, spaces.tolist(), np.bool_)]] = GAP
     return places, np.maximum.reduceat(spacing, places) if len(places) else spacing[:0]

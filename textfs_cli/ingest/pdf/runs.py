@@ -14,6 +14,7 @@ from textfs_cli.ingest.pdf.glyphs import GAP, SPACE, UNKNOWN, Glyphs, as_codes, 
 WORD_GAP = 0.13
 CHINESE_GAP = 0.4  # Justified Chinese spreads its characters this far.
 WIDEST_SPACE = 0.6
+MOST_SPREAD = 0.22
 OVERLAP = 0.25
 HAIR = 0.12
 
@@ -78,21 +79,28 @@ def make_runs(glyphs: Glyphs) -> list[Run]:
 def _word_ends(glyphs: Glyphs, gap: NDArray[np.float32], close: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Whether a space follows each glyph but the last. Its `gap` decides where the next letter is `close`."""
     codes, followed_by = glyphs.codes, glyphs.followed_by[:-1]
+    # A line may be justified by spreading all its letters, so each gap is measured from its median.
+    line = np.cumsum(np.abs(gap) > 2)
+    lengths = np.bincount(line)
+    middle = gap[np.argsort(line + gap.clip(-0.4, 0.4))[lengths.cumsum() - lengths // 2 - 1]]
+    spread = np.where((lengths > 6) & (middle > 0) & (middle < MOST_SPREAD), middle, 0)[line]
+    gap = gap - spread
+
     # A glyph's box holds its ink too, so an f or an italic can hide much of a gap that PDFium saw.
     overhangs = (codes[:-1] == ord("f")) | (codes[1:] == ord("f")) | (codes[1:] == ord("j"))
-    wide = close & (gap > WORD_GAP)
-    apart = wide | (close & (followed_by == GAP) & (codes[:-1] < 0x2E80))
+    seen = (followed_by == GAP) & (codes[:-1] < 0x2E80) & (overhangs | (spread < 0.02) | (gap > 0.06))
+    wide = close & (gap > np.where(overhangs, 0.8 * WORD_GAP, WORD_GAP))
+    apart = wide | (close & seen)
 
-    # Where letters are spread, or set with another font's widths, a word ends only at the line's usual gap.
-    line = np.cumsum(np.abs(gap) > 2)
-    loose = np.bincount(line, close & ~apart & (gap > 0.025)) > 0.15 * np.bincount(line, close)
-    if loose.any():
+    # Where letters are set with another font's widths, a word ends only at about the line's usual gap.
+    uneven = np.bincount(line, close & ~apart & (gap + spread > 0.025)) > 0.15 * np.bincount(line, close)
+    if uneven.any():
         usual = np.bincount(line, np.where(wide, gap, 0)) / np.maximum(np.bincount(line, wide), 1)
-        apart &= ~loose[line] | (gap > np.minimum(0.55 * usual, 0.25)[line]) | (overhangs & (gap > 0.05))
+        apart &= ~uneven[line] | (gap > np.minimum(0.55 * usual, 0.25)[line]) | (overhangs & (gap > 0.05))
     apart &= ~_IS_CLOSING.take(codes[1:], mode="clip")
 
     # Some typesetters leave a space of no width wherever a word may be hyphenated.
-    hollow = close & (followed_by == SPACE) & (gap > -0.01) & (gap < 0.03) & ~overhangs
+    hollow = close & (followed_by == SPACE) & (np.abs(gap) < 0.02) & (spread < 0.08) & ~overhangs
     return np.asarray(apart | ((followed_by >= SPACE) & ~hollow))
 
 

@@ -80,16 +80,20 @@ class Unread:
         if not self.is_most:  # Then the other pictures are figures, or a thesis's signed declarations.
             return [] if has_abstract or 0 not in self.pages else front
         back = [number for number in waiting if number >= self.count - reach][-step:]
-        if front:
-            kinds = _kinds_of_section(runs[: front[0]])
-            # An article's introduction may have no heading.
-            start = (
-                kinds.index("introduction") if "introduction" in kinds else 0 if is_article else len(kinds)
-            )
-            front = [] if {"heading", "stock heading"}.intersection(kinds[start:]) else front
+        if front and _introduction_ends(_kinds_of_section(runs[: front[0]]), is_article):
+            front = []
         if back and "conclusion" in _kinds_of_section(runs[back[-1] + 1 :]):
             back = []
         return sorted({*front, *back})
+
+
+def _introduction_ends(kinds: list[str], is_article: bool) -> bool:
+    """An article's introduction may have no heading, but a thesis has other headings before its own."""
+    if "introduction" in kinds:
+        kinds = kinds[kinds.index("introduction") :]
+    elif not is_article:
+        return False
+    return "heading" in kinds or "stock heading" in kinds
 
 
 def _kinds_of_section(pages: list[list[Run]]) -> list[str]:
