@@ -15,7 +15,7 @@ from textfs_cli.core.identity import record_key
 from textfs_cli.core.messages import track
 from textfs_cli.core.parallel import Workers, dying_after
 from textfs_cli.core.tokeniser import Tokeniser
-from textfs_cli.ingest.boilerplate import without_boilerplate
+from textfs_cli.ingest.boilerplate import without_boilerplate, without_notices
 from textfs_cli.ingest.cache import CACHED_SUFFIXES, Cache, unpack_reading
 from textfs_cli.ingest.folders import Source
 from textfs_cli.ingest.limits import MAX_SECONDS, MIB
@@ -126,8 +126,10 @@ class Reader:
             if not isinstance(error, OptionError):
                 cache.put(key, str(error))
             raise
-        document.abstract = without_boilerplate(document.abstract)
-        document.second_abstract = without_boilerplate(document.second_abstract)
+        document.abstract, document.second_abstract = (
+            without_notices(abstract) if without_boilerplate(abstract) else ""
+            for abstract in (document.abstract, document.second_abstract)
+        )
         cache.put(key, document)
         return document
 
