@@ -136,7 +136,7 @@ def _axes(across: _Axis, down: _Axis, x_label: str, y_label: str) -> tuple[list[
     # A crowded number can be left out, but every category must be named.
     longest = _CHARACTER * max(map(width, across.labels.values()))
     has_names = any(isinstance(x, str) for x in across.labels)
-    slanted = has_names and longest > _PLOT_WIDTH / len(across.labels)
+    slanted = has_names and 0.9 * longest > _PLOT_WIDTH / len(across.labels)
     free_from = 0.0
     for x, label in across.labels.items():
         at, half = across.place(x), _CHARACTER * width(label) / 2
@@ -148,7 +148,7 @@ def _axes(across: _Axis, down: _Axis, x_label: str, y_label: str) -> tuple[list[
         elif has_names or at - half >= free_from:
             parts.append(_text(at, bottom + 18, label, "middle"))
             free_from = at + half + 4
-    end = bottom + _BELOW + (0.77 * longest if slanted else 0)
+    end = bottom + _BELOW + (0.6 * longest if slanted else 0)
     parts.append(_text(_LEFT + _PLOT_WIDTH / 2, end - 8, x_label, "middle"))
     parts.append(_text(-_TOP - _PLOT_HEIGHT / 2, 14, y_label, "middle", transform="rotate(-90)"))
     return parts, end

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from textfs_cli.report.language import tr
-from textfs_cli.report.page_fit import COLUMN_WIDTH, Part, fitted
+from textfs_cli.report.page_fit import COLUMN_WIDTH, PAGE_WIDTH, Part, fitted
 from textfs_cli.report.tables import Number, Table
 from textfs_cli.report.text import one_line, width
 from textfs_cli.store.versions import MADE_BY
@@ -15,7 +15,7 @@ _PREAMBLE = rf"""% {MADE_BY}
 % Needs \usepackage{{booktabs,graphicx}}, and ctex for Chinese."""
 
 # A longer table continues in another float, since longtable refuses to work in two columns.
-_PAGE_LINES = 40
+_PAGE_LINES = 36
 # LaTeX stops with "Too many unprocessed floats" once 52 are waiting for a page.
 _MOST_WAITING_FLOATS = 30
 _EMS_A_CHARACTER = 0.52
@@ -91,7 +91,9 @@ def _tabular(part: Part) -> list[str]:
 def _floats(table: Table, label: str) -> Iterator[str]:
     parts = fitted(table, _PAGE_LINES)
     # All parts are floats of one kind, which keeps them in order.
-    kind = "table*" if max(part.width for part in parts) > COLUMN_WIDTH else "table"
+    kind, room = (
+        ("table*", PAGE_WIDTH) if max(p.width for p in parts) > COLUMN_WIDTH else ("table", COLUMN_WIDTH)
+    )
     for number, part in enumerate(parts, 1):
         caption = rf"\caption{{{_escaped(table.title)}}}\label{{tab:{label}}}"
         if number > 1:
@@ -101,13 +103,14 @@ def _floats(table: Table, label: str) -> Iterator[str]:
             rf"\begin{{{kind}}}[htbp]",
             r"\centering",
             caption,
-            r"\smallskip\footnotesize\setlength{\tabcolsep}{4pt}",
+            r"\smallskip\linespread{1.1}\footnotesize\setlength{\tabcolsep}{4pt}",
             _SHRINK_TO_FIT,
             *_tabular(part),
             r"\end{tabular}}",
         ]
         if table.note and number == len(parts):
-            lines.append(rf"\par\smallskip {_escaped(table.shown_note)}\par")
+            alignment = r"\raggedright" if width(table.shown_note) > room else ""
+            lines.append(rf"\par\smallskip{alignment} {_escaped(table.shown_note)}\par")
         yield "\n".join([*lines, rf"\end{{{kind}}}"])
 
 

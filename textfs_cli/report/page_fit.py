@@ -14,7 +14,7 @@ from textfs_cli.report.text import width
 # What one column and both columns hold in small type, and the gap between two cells.
 COLUMN_WIDTH, PAGE_WIDTH, _GAP = 58, 126, 1.5
 # Names and headers wrap at the first of these with which the table fits the page.
-_WRAP_AT = ((PAGE_WIDTH, PAGE_WIDTH), (40, 16), (28, 12), (20, 12))
+_WRAP_AT = ((60, 24), (40, 16), (28, 12), (20, 12))
 _MOST_KEY_COLUMNS = 3
 
 

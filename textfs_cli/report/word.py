@@ -124,7 +124,7 @@ def _add_table(document: Any, part: Part) -> float:
         rules = {"top": _OUTER_RULE, "bottom": _INNER_RULE} if number == 0 else {}
         if number == len(table.rows):
             rules["bottom"] = _OUTER_RULE
-        frame = _borders(rules) + ('<w:vAlign w:val="bottom"/>' if number == 0 else "")
+        frame = _borders(rules) + '<w:vAlign w:val="center"/>'
         row = ["<w:trPr><w:tblHeader/></w:trPr>"] if number == 0 else []  # repeated on each page
         for cell, (twips, right, mark) in zip(cells, columns, strict=True):
             layout = keep + (_right_aligned(cell, mark, points) if right else "")
