@@ -7,7 +7,7 @@ import pytest
 from workbooks import xlsx
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest.tables.grid import read_columns, read_grid
+from textfs_cli.ingest.tables.headers import read_columns, read_table_rows
 from textfs_cli.store.csv_files import write_csv
 
 ROWS = [["编号", "词"], ["007", "小麦,产量"], ["null", "nan"]]
@@ -30,16 +30,18 @@ ROWS = [["编号", "词"], ["007", "小麦,产量"], ["null", "nan"]]
     ids=range(10),
 )
 def test_a_table_reads_the_same_however_it_was_saved(data, suffix):
-    assert read_grid(data, suffix) == ROWS
+    assert read_table_rows(data, suffix) == ROWS
 
 
 def test_excel_values_read_as_they_are_shown():
-    assert read_grid(xlsx([[2019.0, 0.1 + 0.2, True, "007"]]), ".xlsx") == [["2019", "0.3", "TRUE", "007"]]
+    assert read_table_rows(xlsx([[2019.0, 0.1 + 0.2, True, "007"]]), ".xlsx") == [
+        ["2019", "0.3", "TRUE", "007"]
+    ]
 
 
 def test_a_cell_merged_downwards_is_in_each_row():
     book = xlsx([[], [None, "A", "x"], [None, None, "y"], [None, "B", "z"]], merged=["B2:B3", "E7:E9"])
-    assert read_grid(book, ".xlsx") == [["A", "x"], ["A", "y"], ["B", "z"]]
+    assert read_table_rows(book, ".xlsx") == [["A", "x"], ["A", "y"], ["B", "z"]]
 
 
 @pytest.mark.parametrize("stray", ["XFD5000", "XFD1048576"])
@@ -50,37 +52,37 @@ def test_a_stray_cell_does_not_make_a_sheet_vast(stray):
     book.active.merge_cells("B2:B3")
     book.save(saved := io.BytesIO())
     rows = [["A", "x", ""], ["A", "y", ""], ["B", "7", ""], ["", "", "oops"]]
-    assert read_grid(saved.getvalue(), ".xlsx") == rows
+    assert read_table_rows(saved.getvalue(), ".xlsx") == rows
 
 
 def test_ragged_rows_stay_ragged():
-    assert read_grid(b"a\nb,c,d\ne,\n", ".csv") == [["a"], ["b", "c", "d"], ["e", ""]]
+    assert read_table_rows(b"a\nb,c,d\ne,\n", ".csv") == [["a"], ["b", "c", "d"], ["e", ""]]
 
 
 def test_a_cell_may_hold_a_thesis():
     thesis = "小麦\n" * 100_000 + "完"
-    assert read_grid(f'a,"{thesis}"\n'.encode(), ".csv") == [["a", thesis]]
+    assert read_table_rows(f'a,"{thesis}"\n'.encode(), ".csv") == [["a", thesis]]
 
 
 def test_quotation_marks_in_unquoted_text_swallow_no_rows():
-    rows = read_grid(b'a\t"Open quote\nb\t"Deep" learning\nc\td\n', ".tsv")
+    rows = read_table_rows(b'a\t"Open quote\nb\t"Deep" learning\nc\td\n', ".tsv")
     assert rows == [["a", '"Open quote'], ["b", '"Deep" learning'], ["c", "d"]]
 
 
 @pytest.mark.parametrize("data", [b'a,b\n1,"open\n2,x\n', b'a,b\n1,"open\n2,"x"\n'])
 def test_an_unclosed_quote_names_its_line(data):
     with pytest.raises(InputError, match=r"line 2: .* not closed"):
-        read_grid(data, ".csv")
+        read_table_rows(data, ".csv")
 
 
 @pytest.mark.parametrize("data", [xlsx(ROWS)[:-100], b"\xd0\xcf\x11\xe0" + bytes(600)], ids=["cut", "binary"])
 def test_a_damaged_workbook_is_refused(data):
     with pytest.raises(InputError, match="damaged"):
-        read_grid(data, ".xlsx")
+        read_table_rows(data, ".xlsx")
 
 
 def test_the_longest_of_several_sheets_is_read():
-    assert read_grid(xlsx([["notes"]], ROWS), ".xlsx") == ROWS
+    assert read_table_rows(xlsx([["notes"]], ROWS), ".xlsx") == ROWS
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
@@ -95,7 +97,7 @@ def test_random_tables_survive_each_separator(separator):
         ]
         text = io.StringIO()
         csv.writer(text, delimiter=separator).writerows(rows)
-        assert read_grid(text.getvalue().encode(), ".csv") == rows
+        assert read_table_rows(text.getvalue().encode(), ".csv") == rows
 
 
 def test_our_own_csv_reads_back_unchanged(tmp_path):

@@ -9,7 +9,7 @@ from textfs_cli.ingest.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, MAX_TEX
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.readability import check_readable
 from textfs_cli.ingest.tables.exports import is_export
-from textfs_cli.ingest.tables.records import EXPORT_SUFFIXES, GRID_SUFFIXES, JSON_SUFFIXES
+from textfs_cli.ingest.tables.records import EXPORT_SUFFIXES, JSON_SUFFIXES, SHEET_SUFFIXES
 
 # By name, so that a folder of text files never pays for importing the PDF and Word libraries.
 _READERS = {
@@ -19,7 +19,7 @@ _READERS = {
     ".pdf": "pdf.reader.read_pdf",
     ".docx": "word.reader.read_docx",
 }
-TABLE_SUFFIXES = JSON_SUFFIXES + GRID_SUFFIXES + EXPORT_SUFFIXES
+TABLE_SUFFIXES = JSON_SUFFIXES + SHEET_SUFFIXES + EXPORT_SUFFIXES
 _BINARY_SUFFIXES = (".pdf", ".docx", ".xlsx", ".xlsm", ".xls")
 
 # Formats whose parsers a damaged file can crash or hang, so that they run in a process of their own.

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from textfs_cli.clustering.tag_weights import DEFAULT_WEIGHTS, TagWeights
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest.tables.grid import naming
+from textfs_cli.ingest.tables.headers import naming
 from textfs_cli.ingest.toml_files import parse_toml
 
 K = TypeVar("K")

@@ -12,7 +12,7 @@ from textfs_cli.core.messages import counted, log
 from textfs_cli.core.parallel import Workers
 from textfs_cli.core.tokeniser import RULES, Tokeniser
 from textfs_cli.ingest.paths import require_existing
-from textfs_cli.ingest.tables.grid import read_grid
+from textfs_cli.ingest.tables.headers import read_table_rows
 from textfs_cli.ingest.tables.sheets import is_workbook
 from textfs_cli.ingest.tables.sidecars import table_provenance
 from textfs_cli.ingest.tables.word_lists import read_word_list
@@ -65,7 +65,7 @@ def _entries(path: Path, encoding: str | None) -> list[str]:
         encoding = None  # --encoding speaks of the user's files, and Excel may have saved ours in another
     if own or is_workbook(data) or path.suffix.lower() in (".csv", ".tsv", ".xls"):
         with naming(path):
-            rows = read_grid(data, path.suffix, encoding)
+            rows = read_table_rows(data, path.suffix, encoding)
         if (entries := _table_entries(rows)) is not None:
             return entries
         if own:

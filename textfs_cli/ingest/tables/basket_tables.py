@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from textfs_cli.core.messages import log
-from textfs_cli.ingest.tables.grid import read_grid
+from textfs_cli.ingest.tables.headers import read_table_rows
 from textfs_cli.ingest.tables.order_lines import names_order_columns, read_order_lines
 from textfs_cli.ingest.tables.sheets import Row
 
@@ -20,7 +20,7 @@ _NUMBER_COLUMN = re.compile(
 
 def read_table_baskets(data: bytes, suffix: str, encoding: str | None) -> tuple[list[Row], bool]:
     """The baskets, and whether the table has a header."""
-    header, rows = _split_header(read_grid(data, suffix, encoding))
+    header, rows = _split_header(read_table_rows(data, suffix, encoding))
     if header:
         log.info("Took %s as the header", ",".join(header[:3] + ["…"] * (len(header) > 3)))
         rows = _under_header(header, rows)
@@ -30,7 +30,7 @@ def read_table_baskets(data: bytes, suffix: str, encoding: str | None) -> tuple[
 
 def starts_with_header(head: bytes, suffix: str) -> bool:
     """If the first lines of a table have no header, then nor has the whole."""
-    return bool(_split_header(read_grid(head, suffix, "utf-8"))[0])
+    return bool(_split_header(read_table_rows(head, suffix, "utf-8"))[0])
 
 
 def _under_header(header: Row, rows: list[Row]) -> list[Row]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 from textfs_cli.core.errors import InputError, OptionError
-from textfs_cli.ingest.tables.grid import describe_columns
+from textfs_cli.ingest.tables.headers import describe_columns
 
 # A field's own name wins, then its usual names, then those after the bar, in their order.
 # `source` is listed late because Scopus has the database's name there.

@@ -18,8 +18,8 @@ from textfs_cli.ingest.folders import source
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.readers import read_bytes
 from textfs_cli.ingest.tables.arff import is_arff, read_arff
-from textfs_cli.ingest.tables.grid import filled_cells, read_grid
-from textfs_cli.ingest.tables.records import GRID_SUFFIXES, is_corpus_table
+from textfs_cli.ingest.tables.headers import filled_cells, read_table_rows
+from textfs_cli.ingest.tables.records import SHEET_SUFFIXES, is_corpus_table
 from textfs_cli.ingest.tables.sheets import Row, is_workbook
 
 _MISSING = "?"
@@ -45,7 +45,7 @@ def holds_decision_table(path: Path, options: ReadOptions) -> bool:
     if suffix in (".arff", ".data", ".dat"):
         return True
     with naming(path):
-        if suffix in GRID_SUFFIXES:
+        if suffix in SHEET_SUFFIXES:
             return not (options.columns or is_corpus_table(read_bytes(source(path)), suffix, options))
         return suffix == ".txt" and is_arff(
             decode_unchecked(read_bytes(source(path))[: 2**16], options.encoding)
@@ -59,7 +59,7 @@ def read_decision_table(path: Path, encoding: str | None = None) -> DecisionTabl
         if is_arff(text):
             names, rows = read_arff(text)
         else:
-            names, rows = _split_header(read_grid(data, path.suffix, encoding))
+            names, rows = _split_header(read_table_rows(data, path.suffix, encoding))
         if len(names) < 2 or not rows:
             raise InputError(
                 "is no decision table, which needs rows with one attribute or more and then the decision; "

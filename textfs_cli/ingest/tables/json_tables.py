@@ -8,7 +8,7 @@ from typing import Any
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.tables.databases import flatten_openalex
-from textfs_cli.ingest.tables.grid import Section
+from textfs_cli.ingest.tables.headers import Section
 
 # Numbers stay as written, and a line break typed inside a string is taken as meant.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from textfs_cli.core.errors import InputError
-from textfs_cli.ingest.tables.grid import read_columns
+from textfs_cli.ingest.tables.headers import read_columns
 from textfs_cli.store.provenance import read_sidecar
 
 

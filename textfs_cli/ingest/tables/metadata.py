@@ -9,7 +9,7 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.core.identity import is_record_key
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.tables.columns import candidate_columns, find_columns
-from textfs_cli.ingest.tables.grid import MissingHeaderError, Section, describe_columns, read_sections
+from textfs_cli.ingest.tables.headers import MissingHeaderError, Section, describe_columns, read_sections
 from textfs_cli.ingest.tables.json_tables import json_sections
 from textfs_cli.ingest.tables.records import JSON_SUFFIXES
 from textfs_cli.ingest.tables.sheets import Row

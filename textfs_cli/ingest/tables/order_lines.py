@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
-from textfs_cli.ingest.tables.grid import describe_columns
+from textfs_cli.ingest.tables.headers import describe_columns
 from textfs_cli.ingest.tables.sheets import Row
 
 # Each column's names, likeliest first, in lower case and without spaces or punctuation.

@@ -18,7 +18,7 @@ from textfs_cli.ingest.tables.cells import clean_cell, parse_authors, parse_keyw
 from textfs_cli.ingest.tables.columns import TEXT_FIELDS, candidate_columns, check_chosen, find_columns
 from textfs_cli.ingest.tables.databases import row_reader
 from textfs_cli.ingest.tables.exports import BIBTEX_SUFFIXES, is_known_export, parse_export
-from textfs_cli.ingest.tables.grid import (
+from textfs_cli.ingest.tables.headers import (
     MissingHeaderError,
     Section,
     describe_columns,
@@ -31,7 +31,7 @@ from textfs_cli.ingest.tables.unknown_exports import is_unknown_export
 from textfs_cli.text.normalise import unwrap
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-GRID_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 # Any other file is an export too if `exports.is_export` says so.
 EXPORT_SUFFIXES = (".net", ".enw", ".ris", ".ciw", ".nbib", *BIBTEX_SUFFIXES)
 
@@ -106,14 +106,14 @@ def _header_score(row: Row, chosen: Mapping[str, str]) -> int:
 
 
 def _export_records(data: bytes, suffix: str, options: ReadOptions) -> list[dict[str, str]]:
-    is_table = suffix.lower() in JSON_SUFFIXES + GRID_SUFFIXES
+    is_table = suffix.lower() in JSON_SUFFIXES + SHEET_SUFFIXES
     if is_workbook(data) or (is_table and not is_known_export(data, options.encoding)):
         return []
     return parse_export(decode(data, options.encoding), suffix.lower())
 
 
 def _is_unknown_list(data: bytes, suffix: str, options: ReadOptions) -> bool:
-    return suffix.lower() not in JSON_SUFFIXES + GRID_SUFFIXES and is_unknown_export(data, options.encoding)
+    return suffix.lower() not in JSON_SUFFIXES + SHEET_SUFFIXES and is_unknown_export(data, options.encoding)
 
 
 def _read_fields(data: bytes, suffix: str, options: ReadOptions) -> Iterable[dict[str, str]]:

@@ -10,7 +10,7 @@ from textfs_cli.core.errors import InputError, naming
 from textfs_cli.core.labels import label_key, one_spelling, split_labels
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.paths import require_existing
-from textfs_cli.ingest.tables.grid import describe_columns, has_header, read_columns
+from textfs_cli.ingest.tables.headers import describe_columns, has_header, read_columns
 from textfs_cli.ingest.tables.keyword_tables import KeywordFile, keyword_file
 from textfs_cli.metrics.assessment import Answer
 from textfs_cli.store.guard import protect

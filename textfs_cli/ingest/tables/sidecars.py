@@ -7,7 +7,7 @@ from pathlib import Path
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
-from textfs_cli.ingest.tables.grid import read_columns
+from textfs_cli.ingest.tables.headers import read_columns
 from textfs_cli.store.ledger import digest
 from textfs_cli.store.own_outputs import Standing, sidecar, standing
 from textfs_cli.store.provenance import Provenance, read_sidecar

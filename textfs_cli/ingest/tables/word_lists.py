@@ -8,7 +8,7 @@ from textfs_cli.core.errors import naming
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.readability import check_readable
-from textfs_cli.ingest.tables.grid import read_grid
+from textfs_cli.ingest.tables.headers import read_table_rows
 from textfs_cli.ingest.tables.sheets import Row, is_workbook
 from textfs_cli.text.lines import HAN
 
@@ -73,7 +73,7 @@ def _read_rows(path: Path, encoding: str | None) -> tuple[bool, list[Row]]:
     data = path.read_bytes()
     with naming(path):
         if is_workbook(data) or path.suffix.lower() in (".csv", ".tsv", ".xls"):
-            rows = read_grid(data, path.suffix, encoding)
+            rows = read_table_rows(data, path.suffix, encoding)
             check_readable("\n".join(map("\t".join, rows)))  # a workbook is not decoded
             return bool(rows) and any(map(_HEADER.fullmatch, rows[0])), rows
         lines = map(str.strip, decode(data, encoding).replace("\ufeff", "").splitlines())

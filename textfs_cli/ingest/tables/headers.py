@@ -30,10 +30,10 @@ class MissingHeaderError(InputError):
         self.found = found
 
 
-def read_grid(data: bytes, suffix: str, encoding: str | None = None) -> list[Row]:
+def read_table_rows(data: bytes, suffix: str, encoding: str | None = None) -> list[Row]:
     """The non-blank rows, without the empty columns at either side. Of several sheets, the longest.
 
-    >>> read_grid(b"a;b;\\n\\n007;'=1;\\nnan\\n", ".csv")
+    >>> read_table_rows(b"a;b;\\n\\n007;'=1;\\nnan\\n", ".csv")
     [['a', 'b'], ['007', '=1'], ['nan']]
     """
     sheets = [rows for sheet in read_sheets(data, suffix, encoding) if (rows := list(sheet))]
