@@ -1,6 +1,8 @@
 """Self-contained HTML pages, from the templates beside this module."""
 
 import json
+import zlib
+from base64 import b64encode
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,8 +11,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from textfs_cli.report.language import language, tr, tr_count
-from textfs_cli.store.atomic import write_text
+from textfs_cli.store.atomic import encoded, write_text
 from textfs_cli.store.versions import MADE_BY
+
+# More data than this is compressed, at some cost in time both to write and to open.
+MOST_PLAIN_BYTES = 12_000_000
 
 
 def script_json(value: object) -> Markup:
@@ -21,6 +26,18 @@ def script_json(value: object) -> Markup:
     """
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return Markup(text.replace("<", "\\u003c"))
+
+
+def packed(data: bytes) -> str:
+    return b64encode(zlib.compress(data, 4)).decode()
+
+
+def data_script(value: object) -> Markup:
+    """The element from which `withData` in paper_list.js takes `value`."""
+    text = script_json(value)
+    if len(data := encoded(text)) <= MOST_PLAIN_BYTES:
+        return Markup('<script id="data" type="application/json">{}</script>').format(text)
+    return Markup('<script id="data" type="application/zlib">{}</script>').format(packed(data))
 
 
 @cache
@@ -34,7 +51,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.globals.update(made_by=MADE_BY, tr=tr, language=language)
-    environment.filters.update(script_json=script_json, counted=tr_count, thousands="{:,}".format)
+    environment.filters.update(script_json=script_json, data_script=data_script, counted=tr_count, thousands="{:,}".format)
     return environment
 
 
