@@ -51,7 +51,9 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.globals.update(made_by=MADE_BY, tr=tr, language=language)
-    environment.filters.update(script_json=script_json, data_script=data_script, counted=tr_count, thousands="{:,}".format)
+    environment.filters.update(
+        script_json=script_json, data_script=data_script, counted=tr_count, thousands="{:,}".format
+    )
     return environment
 
 
