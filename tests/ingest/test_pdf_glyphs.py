@@ -1,16 +1,19 @@
 """From what a PDF draws to its words: no character lost, and spaces only between words."""
 
 import random
+import zlib
 
 import numpy as np
 import pytest
 from helpers import read_rows, write_files
 from pdf_files import PICTURE, Text, column, make_pdf
 
+from textfs_cli.ingest.pdf import columns
 from textfs_cli.ingest.pdf.fonts import repair
 from textfs_cli.ingest.pdf.glyphs import UNKNOWN, UNMAPPED, Glyphs, as_codes, as_text
 from textfs_cli.ingest.pdf.lines import read_lines
 from textfs_cli.ingest.pdf.reader import read_runs
+from textfs_cli.ingest.pdf.runs import Run
 
 SENTENCE = "土壤水分是限制旱地冬小麦产量的主要因素"
 
@@ -125,3 +128,33 @@ def test_a_lost_page_is_noted(textfs):
     write_files("papers", {"a.pdf": make_pdf(text, [], text)})
     textfs("extract", "papers", "-o", "out")
     assert "1 page blank or damaged" in read_rows("out/documents.csv")[0]["note"]
+
+
+@pytest.mark.parametrize(
+    ("broken", "status", "note"), [(0, "ok", False), (1, "ok", True), (4, "skipped", True)]
+)
+def test_broken_streams_are_noted_or_refused(textfs, broken, status, note):
+    whole = make_pdf(column(60, 300, [SENTENCE + "。"] * 2))
+    packed = zlib.compress(bytes(range(256)))
+    streams = [packed[:50] + bytes(4096)] * broken + [packed] * (8 - broken)
+    objects = [
+        b"%d 0 obj\n<<>>\nstream\n%s\nendstream\nendobj\n" % (90 + number, stream)
+        for number, stream in enumerate(streams)
+    ]
+    write_files(
+        "papers", {"a.pdf": whole.replace(b"xref\n0", b"".join(objects) + b"xref\n0"), "b.txt": "水稻"}
+    )
+    textfs("extract", "papers", "-o", "out")
+    row = read_rows("out/documents.csv")[0]
+    assert (row["status"], "damaged" in row["note"]) == (status, note)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_strongest_gutter_is_the_one_that_measuring_all_finds(seed):
+    generator = random.Random(seed)
+    places = [(generator.choice([60, 210, 360]), 15 * generator.randrange(30)) for _ in range(50)]
+    bands = columns._bands(
+        [Run(x, x + generator.choice([40, 120, 130, 130, 280]), y, 10, "字") for x, y in places]
+    )
+    gutters = columns._gutters(bands)
+    assert columns._strongest(gutters, bands) == max((columns._strength(g, bands), g) for g in gutters)

@@ -60,7 +60,7 @@ class Page(NamedTuple):
 
 
 class Pdf:
-    """An open file. PDFium is not safe in threads, so only one may use it."""
+    """An open file."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data  # PDFium reads it in place.

@@ -1,13 +1,15 @@
 """PDF papers: from a file to the runs on its pages, and from those to a document or the reason why not."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
+from threading import Lock
 
 from textfs_cli.core.document import Document
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted
 from textfs_cli.ingest.limits import MAX_PAGES
 from textfs_cli.ingest.options import ReadOptions
+from textfs_cli.ingest.pdf.damage import damaged_share
 from textfs_cli.ingest.pdf.fonts import repair
 from textfs_cli.ingest.pdf.layout import read_layout
 from textfs_cli.ingest.pdf.pdfium import DAMAGED, Page, Pdf
@@ -17,13 +19,17 @@ from textfs_cli.ingest.pdf.unread import LONGEST_ARTICLE, NOTICEABLE_LOSS, Unrea
 from textfs_cli.ingest.recognition import INSTALL_OCR, PagesWanted, Recognised, ocr_is_installed
 from textfs_cli.ingest.signatures import refuse_other_kinds
 
+MAX_DAMAGE = 0.25  # of its streams
 END_MARK_WITHIN = 2**16  # Databases append their own records after it.
+_ONE_AT_A_TIME = Lock()  # PDFium is not safe in threads, and a Dask worker has several.
 
 
 def read_pdf(data: bytes, options: ReadOptions, recognised: Recognised | None = None) -> Document:
     """The paper. Raises `PagesWanted` for as long as `options.ocr` calls for more pages than `recognised`."""
     recognised = recognised or {}
-    with closing(_open(data)) as pdf:
+    with _opened(data) as pdf:
+        if (damage := damaged_share(data, pdf.was_repaired)) > MAX_DAMAGE:
+            raise InputError(DAMAGED)
         pages = _read_all(pdf)
         unread = Unread.among(pages)
         if 2 * len(unread.blank) > len(pages) or _shows_nothing(pdf, unread):
@@ -52,7 +58,9 @@ def read_pdf(data: bytes, options: ReadOptions, recognised: Recognised | None = 
         raise InputError(
             f"{'OCR finds ' if recognised else ''}no text but running heads; download another copy"
         )
-    notes = _notes(unread, recognised, pdf.was_repaired)
+    notes = list(_notes(unread, recognised))
+    if damage or (unread.blank and pdf.was_repaired):
+        notes.append("the file is damaged in places, so text may be missing; download it again")
     document.note = "; ".join(filter(None, (document.note, *notes)))
     return document
 
@@ -60,24 +68,26 @@ def read_pdf(data: bytes, options: ReadOptions, recognised: Recognised | None = 
 def recognise_page(data: bytes, number: int) -> tuple[list[Run], float]:
     from textfs_cli.ingest.pdf.ocr import DPI, recognise
 
-    with closing(_open(data)) as pdf:
+    with _opened(data) as pdf:
         return recognise(*pdf.picture(number, DPI))
 
 
 def read_runs(data: bytes) -> tuple[list[list[Run]], list[float]]:
     """Each page's runs and height, as the file gives them."""
-    with closing(_open(data)) as pdf:
+    with _opened(data) as pdf:
         pages = _read_all(pdf)
     return [_runs(page) for page in pages], [page.height for page in pages]
 
 
-def _open(data: bytes) -> Pdf:
+@contextmanager
+def _opened(data: bytes) -> Iterator[Pdf]:
     refuse_other_kinds(data, "pdf")
     if (start := data.find(b"%PDF-", 0, 4096)) < 0:
         raise InputError("not a PDF, whatever its suffix says; download it again, or correct the suffix")
     if b"%%EOF" not in data[-END_MARK_WITHIN:]:  # PDFium would read what there is without a word.
         raise InputError(DAMAGED)
-    return Pdf(data[start:])
+    with _ONE_AT_A_TIME, closing(Pdf(data[start:])) as pdf:
+        yield pdf
 
 
 def _read_all(pdf: Pdf) -> list[Page]:
@@ -105,7 +115,7 @@ def _shows_nothing(pdf: Pdf, unread: Unread) -> bool:
     return all((pdf.picture(number, 20)[0] < 250).mean() < 0.001 for number in sample)
 
 
-def _notes(unread: Unread, recognised: Recognised, was_repaired: bool) -> Iterator[str]:
+def _notes(unread: Unread, recognised: Recognised) -> Iterator[str]:
     if recognised:
         yield f"{len(recognised):,} of {counted(unread.count, 'page')} read by OCR"
     scanned, garbled, flawed = (
@@ -119,7 +129,5 @@ def _notes(unread: Unread, recognised: Recognised, was_repaired: bool) -> Iterat
         yield f"{counted(scanned, 'page')} with only pictures; if scanned, {remedy}"
     if not unread.is_most and (garbled or (flawed and unread.lost > NOTICEABLE_LOSS)):
         yield f"unreadable characters on {counted(garbled + flawed, 'page')} left out; to read them, {remedy}"
-    if unread.blank and (
-        was_repaired or unread.count <= LONGEST_ARTICLE
-    ):  # A book has blank pages by design.
+    if unread.blank and unread.count <= LONGEST_ARTICLE:  # A book has blank pages by design.
         yield f"{counted(len(unread.blank), 'page')} blank or damaged"
