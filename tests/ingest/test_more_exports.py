@@ -20,7 +20,8 @@ EXPORTS = {
     "cochrane": f"Record #1 of 3\nID: CN-1\nAU: Müller, Ann\nAU: Li, Bo\nTI: {TITLE}\nSO: Leaf\nYR: 2019\n"
     f"KY: Humans; *tea\nDOI: 10.1000/A_1\nAB: {ABSTRACT}\nUS: https://example.org/1\n\n",
     "bibtex": '@Article{same,\n author = {M{\\"u}ller, Ann and\n  Li, Bo and others},\n'
-    ' % checked\n Title = "{Shade} and \\emph{tea}",\n journal = {Leaf}, year = 2019, doi = {10.1000/A\\_1},\n'
+    ' % checked\n Title = "{Shade} and \\emph{tea}",\n'
+    " journal = {Leaf}, year = 2019, doi = {10.1000/A\\_1},\n"
     " keywords = {shade, green tea},\n abstract = {Shade slows growth by 5% in R\\&D plots.}\n}\n",
     "refworks": f"RT Journal Article\nA1 Müller, Ann;Li, Bo\nT1 {TITLE}\nJF Leaf\nYR 2019\n"
     f"K1 shade;green tea\nURL https://example.org/1\nAB {ABSTRACT}\nDO 10.1000/A_1\n\n",

@@ -17,7 +17,7 @@ from textfs_cli.text.batches import catalogue
 
 ABSTRACT = (
     "We sowed winter wheat at three densities on a dry farm and weighed the grain over four harvests. "
-    "Thin stands kept more water in the soil until flowering, and lost less of their yield in the driest year."
+    "Thin stands kept more water in the soil until flowering, and lost less of their yield in a dry year."
 )
 OTHER = (
     "Forty nurses kept diaries through a year of night shifts, noting when they slept and what they ate. "
@@ -190,7 +190,7 @@ def test_a_sketch_does_not_depend_on_the_texts_beside_it():
 
 def test_stored_sketches_and_keys_keep_their_meaning():
     (entry,) = catalogue([Document(title="小麦", abstract=ABSTRACT)])
-    assert (entry.key, entry.length, entry.sketch[:8].hex()) == ("k47abd40e09df536", 162, "f2c35e3afc2ee8d4")
+    assert (entry.key, entry.length, entry.sketch[:8].hex()) == ("k09ee299f01f680e", 157, "c1405e3a0000d03f")
 
 
 @pytest.mark.parametrize("seed", range(3))
