@@ -4,6 +4,7 @@ import random
 
 from textfs_cli.ingest.paper import front_matter
 from textfs_cli.ingest.paper.structure import parse_paper
+from textfs_cli.text import lines as text_lines
 
 HEADLINES = [
     "北方冬小麦开始收割",
@@ -37,6 +38,8 @@ ODD_LINES = [
     "①某某：《小麦》，第12页。",
     "今年北方降水充足所以各地冬小麦的长势普遍好于往年而且",
     "and the price of bread",
+    "”他说：",
+    "专家提出了三条建议：",
 ]
 
 
@@ -59,5 +62,6 @@ def test_the_short_cut_gives_what_the_full_parser_does(monkeypatch):
     assert len(full_reads) < 0.65 * len(cases)
 
     monkeypatch.setattr(front_matter, "read_headline", lambda *_: None)
+    monkeypatch.setattr(text_lines, "_is_unwrapped", lambda _: False)
     for (text, options), document in zip(cases, quick, strict=True):
         assert parse_paper(text, **options) == document, text

@@ -20,6 +20,7 @@ _NARROWEST_PAGE = 10  # below this width, the length of a line says nothing
 _NARROWEST_COLUMN = 16
 _WIDEST_PAGE = 100
 _BRIMMING = 0.95
+_MEASURED_LINES = 40  # of a longer text, a sample is measured
 
 # Each pattern starts with the character that it replaces, which lets the engine skip ahead to it.
 _GAP = re.compile("  +")
@@ -47,7 +48,21 @@ def unwrap(text: str, keep_spaces: bool = False) -> str:
     text = text.rstrip().lstrip("\n")
     if "\n" not in text:
         return _tidy_spaces(text.strip(), keep_spaces)
-    return _tidy_spaces("".join(_end_lines(text.split("\n"), keep_spaces))[:-1], keep_spaces)
+    lines = text.split("\n")
+    if _is_unwrapped(lines):
+        return _tidy_spaces("\n".join(filter(None, map(str.strip, lines))), keep_spaces)
+    return _tidy_spaces("".join(_end_lines(lines, keep_spaces))[:-1], keep_spaces)
+
+
+def _is_unwrapped(lines: list[str]) -> bool:
+    """Whether each line plainly is a paragraph, as in news: blank lines part them, or each ends as one."""
+    if not any(lines[1::2]):
+        return True
+    if len(lines) >= _MEASURED_LINES:
+        return False
+    paragraphs = [line for line in map(str.strip, lines) if line]
+    lasts, firsts = {line[-1] for line in paragraphs[:-1]}, {line[0] for line in paragraphs}
+    return lasts <= _PARAGRAPH_ENDS and firsts.isdisjoint(_NEVER_FIRST)
 
 
 def has_han(text: str) -> bool:
@@ -126,7 +141,9 @@ def _measure(lines: list[str]) -> tuple[int, bool]:
     width = lengths[bisect_left(totals, totals[-1] / 2)]
     full = max(_FULL * width, 1)
     stopped = [
-        line[-1] in PARAGRAPH_ENDS for line in lines[: -1 : len(lines) // 40 * 2 + 1] if len(line) >= full
+        line[-1] in PARAGRAPH_ENDS
+        for line in lines[: -1 : len(lines) // _MEASURED_LINES * 2 + 1]
+        if len(line) >= full
     ]
     return width, 2 * sum(stopped) < len(stopped) or not stopped
 
