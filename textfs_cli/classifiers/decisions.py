@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-from textfs_cli.core.numeric import Integers
+from textfs_cli.core.numeric import Floats32, Integers
 from textfs_cli.vectors.rows import Points, membership, with_values
 from textfs_cli.vectors.space import Space
 
@@ -17,13 +17,15 @@ class Decisions(NamedTuple):
     """Each document's class and score.
 
     Row i of `mix @ exemplars` is the direction that favours document i's class: the class's weights in a
-    linear model, and the sum of the neighbours that voted for it in kNN.
+    linear model, and the sum of the neighbours that voted for it in kNN. `class_scores` is (documents,
+    classes): decision values, log odds or shares of the vote. Without them there is no confidence.
     """
 
     classes: Integers
     scores: NDArray[np.floating]
     mix: csr_array
     exemplars: Points
+    class_scores: Floats32 | None = None
 
 
 def _contributions(space: Space, vectors: csr_array, decisions: Decisions) -> csr_array:
@@ -57,3 +59,14 @@ def deciding_terms(space: Space, vectors: csr_array, decisions: Decisions) -> In
         best[filled, place] = np.where(greatest > 0, shares.indices[cells], -1)
         shares.data[cells] = 0
     return best
+
+
+def runners_up(decisions: Decisions) -> Integers:
+    """Each document's second class, or -1."""
+    if decisions.class_scores is None or decisions.class_scores.shape[1] < 2:
+        return np.full(len(decisions.classes), -1)
+    others = decisions.class_scores.copy()
+    others[np.arange(len(others)), decisions.classes] = -np.inf
+    seconds = others.argmax(axis=1)
+    # In kNN, a class may have no vote at all.
+    return np.where(others.max(axis=1) == 0, -1, seconds)

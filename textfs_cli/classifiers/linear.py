@@ -36,7 +36,7 @@ class Linear:
         if self.log_odds:
             best = 1 / np.exp(scores - best[:, np.newaxis]).sum(axis=1)
         mix = membership(classes, np.ones(len(classes), np.float32), len(self.biases))
-        return Decisions(classes, best, mix, self._contrasts)
+        return Decisions(classes, best, mix, self._contrasts, scores)
 
 
 def class_costs(x: csr_array, classes: Integers, copies: Floats32) -> Floats32:

@@ -6,15 +6,17 @@ It returns a `Linear` or `Neighbours`, the two forms that a model file holds.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from textfs_cli.classifiers.decisions import SHOWN, deciding_terms
+from textfs_cli.classifiers.confidence import confidence
+from textfs_cli.classifiers.decisions import SHOWN, Decisions, deciding_terms, runners_up
 from textfs_cli.classifiers.linear import Linear, naive_bayes, svm
+from textfs_cli.classifiers.logistic import logistic
 from textfs_cli.classifiers.neighbours import Neighbours, density_knn, knn
 from textfs_cli.core.methods import settle_options
 from textfs_cli.core.numeric import Floats, Integers
@@ -28,23 +30,33 @@ CLASSIFIERS: dict[str, Callable[..., Linear | Neighbours]] = {
     "knn": knn,
     "density-knn": density_knn,
     "nb": naive_bayes,
+    "logistic": logistic,
 }
 DEFAULT_CLASSIFIER = "svm"
+
+
+class Classifier(Protocol):
+    def decide(self, x: Points) -> Decisions: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     space: Space
-    classifier: Linear | Neighbours
+    classifier: Classifier
     labels: NDArray[np.str_]
 
 
 class Predictions(NamedTuple):
-    """A label, or "" where no term is known; its score; and its `deciding_terms`."""
+    """A label, or "" where no term is known; its score; and its `deciding_terms`.
+
+    `confidence` is the chance that the label is right, or NaN. `runners_up` has the next best label, or "".
+    """
 
     labels: NDArray[np.str_]
     scores: Floats
     terms: Integers
+    confidence: Floats
+    runners_up: NDArray[np.str_]
 
 
 def _points(space: Space, vectors: csr_array) -> Points:
@@ -53,18 +65,20 @@ def _points(space: Space, vectors: csr_array) -> Points:
 
 def train(
     counts: Counts,
-    classifier: str = DEFAULT_CLASSIFIER,
+    classifier: str | Callable[..., Classifier] = DEFAULT_CLASSIFIER,
     space: Space | None = None,
     workers: Workers | None = None,
     **options: Any,
 ) -> Model:
     """Learn from labelled documents, in a `space` from `fit_projection` or `fit_space`, if given."""
-    options = settle_options(CLASSIFIERS, classifier, "classifier", options)
+    if isinstance(classifier, str):
+        options = settle_options(CLASSIFIERS, classifier, "classifier", options)
+    fit = CLASSIFIERS[classifier] if isinstance(classifier, str) else classifier
     space = space or fit_space(counts)
     workers = workers or Workers()
     vectors, classes, copies, labels = examples(space, counts, workers)
     with threadpool_limits(1):
-        fitted = CLASSIFIERS[classifier](_points(space, vectors), classes, copies, workers, **options)
+        fitted = fit(_points(space, vectors), classes, copies, workers, **options)
     return Model(space, fitted, labels)
 
 
@@ -82,7 +96,11 @@ def predict(
             deciding_terms(model.space, vectors, decisions) if explain else np.full((len(known), SHOWN), -1)
         )
         labels = np.where(known, model.labels[decisions.classes], "")
-        return Predictions(labels, np.where(known, decisions.scores, np.nan).astype(np.float64), terms)
+        scores = np.where(known, decisions.scores, np.nan).astype(np.float64)
+        chances = np.nan if decisions.class_scores is None else confidence(decisions.class_scores)
+        seconds = runners_up(decisions)
+        second_labels = np.where(known & (seconds >= 0), model.labels[seconds], "")
+        return Predictions(labels, scores, terms, np.where(known, chances, np.nan), second_labels)
 
     with threadpool_limits(1):
         pieces = list((workers or Workers()).threads(predict_some, distinct.batches()))

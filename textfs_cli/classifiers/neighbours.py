@@ -164,7 +164,8 @@ class Neighbours:
         winners = np.where(tally == most[:, np.newaxis], nearness, -1).argmax(axis=1)
         mix = by_point(votes * (self.classes[places] == winners[:, np.newaxis]))
         mix.eliminate_zeros()
-        return Decisions(winners, most / tally.sum(axis=1), mix, self.points)
+        total = tally.sum(axis=1)
+        return Decisions(winners, most / total, mix, self.points, tally / total[:, np.newaxis])
 
 
 def knn(

@@ -1,6 +1,7 @@
 """The table that `classify` writes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import isnan
 
 import numpy as np
 
@@ -17,6 +18,8 @@ COLUMNS = (
     "copy_of",
     "key",
     "title",
+    "confidence",
+    "candidates",
 )
 
 
@@ -40,9 +43,9 @@ def prediction_rows(
         if entry.excluded:
             continue
         if entry.skipped:
-            yield entry.id, entry.label, "", "", 0, "", "", entry.key, entry.title
+            yield entry.id, entry.label, "", "", 0, "", "", entry.key, entry.title, "", ""
             continue
-        label, score, terms, original, is_seen = next(answers)
+        label, score, terms, confidence, runner_up, original, is_seen = next(answers)
         first = test.entries[original].id
         yield (
             entry.id,
@@ -54,4 +57,6 @@ def prediction_rows(
             first if first != entry.id else "",
             entry.key,
             entry.title,
+            "" if isnan(confidence) else round(confidence, 3),
+            ";".join(filter(None, (label, runner_up))),
         )

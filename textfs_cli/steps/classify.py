@@ -3,94 +3,34 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from textfs_cli.classifiers.methods import CLASSIFIERS, DEFAULT_CLASSIFIER, Model, predict, train
-from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.methods import settle_options
 from textfs_cli.core.parallel import Workers
-from textfs_cli.loading.classes import refuse_several_labels
 from textfs_cli.loading.corpora import labelled, load_corpora
 from textfs_cli.loading.feature_lists import (
-    FeatureFile,
     check_tokeniser,
-    count_features,
-    feature_keys,
     read_feature_files,
-    rules_of,
 )
 from textfs_cli.loading.leaks import refuse_leak, seen_in_training
 from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.loading.training_sets import (
+    Counted,
+    ProjectionFile,
+    count_training,
+    load_for_features,
+    warn_of_strange_labels,
+)
 from textfs_cli.report.predictions import COLUMNS, prediction_rows
 from textfs_cli.store.commands import File, writes
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.model_file import read_model, write_model
 from textfs_cli.store.projection_file import Origin, read_projection
-from textfs_cli.store.provenance import Provenance
-from textfs_cli.vectors.counts import Counts, count
 from textfs_cli.vectors.space import fit_space
 from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
-
-
-class _Test(NamedTuple):
-    corpus: Corpus
-    counts: Counts
-
-
-class _ProjectionFile(NamedTuple):
-    path: Path
-    origin: Origin
-
-
-def _counted_test(corpus: Corpus, written: dict[str, str], workers: Workers) -> _Test:
-    """Count the test corpus, and let go of its tokens, which take more memory than anything that follows."""
-    return _Test(corpus.without_tokens(spellings=not written), count(corpus, list(written) or None, workers))
-
-
-def _load(
-    paths: Sequence[Path],
-    options: CorpusOptions,
-    files: Sequence[FeatureFile],
-    projection: _ProjectionFile | None,
-) -> tuple[Counts, _Test, Origin]:
-    """Read and count both corpora, once sure that the fitted files may be used on them."""
-    rules = rules_of(files, projection.origin.provenance if projection else None)
-    training, test = load_corpora(paths, options, rules=rules)
-    training = labelled(training, "training")
-    refuse_several_labels(test)
-    _warn_of_strange_labels(test, training.labels.tolist())
-    provenance = Provenance.of(training)
-    fitted = [(file.path, file.provenance.documents) for file in files if file.provenance]
-    if projection:
-        path, origin = projection
-        check_tokeniser(path, origin.provenance.tokeniser, training)
-        if files and feature_keys(files, training).keys() != origin.written.keys():
-            raise InputError(f"{path} was fitted on other features, and brings its own; leave out --features")
-        fitted += [(path, documents) for documents in origin.all_documents]
-    for path, documents in fitted:
-        refuse_leak(path, documents, provenance.documents, test)
-
-    if projection:
-        written = projection.origin.written
-        counts = count(training, list(written) or None, options.workers)
-    else:
-        counts, written = count_features(files, training, options.workers)
-    origin = Origin(provenance, written, [dict(documents) for _, documents in fitted])
-    return counts, _counted_test(test, written, options.workers), origin
-
-
-def _warn_of_strange_labels(test: Corpus, classes: Sequence[str]) -> None:
-    tested = set(test.labels.tolist()) - {""}
-    if tested and tested.isdisjoint(classes):
-        log.warning(
-            "None of the labels of %s, such as %s, was trained on (the classes are such as %s), "
-            "so every prediction will count as wrong",
-            test.name,
-            min(tested),
-            min(classes),
-        )
 
 
 @writes(target=File(".csv"), save_model=File(".npz"))
@@ -113,11 +53,15 @@ def classify(
         if weighting:
             raise OptionError("a projection brings its own weighting; give --weighting to `textfs project`")
         space, fitted_on = read_projection(projection)
-        projected = _ProjectionFile(projection, fitted_on)
+        projected = ProjectionFile(projection, fitted_on)
         weighting = fitted_on.provenance.options["weighting"]
     weighting = weighting or DEFAULT_WEIGHTING
     files = read_feature_files(features, options.encoding)
-    counts, test, origin = _load([train_path, test_path], options, files, projected)
+    training, corpus = load_for_features([train_path, test_path], options, files, projected)
+    training = labelled(training, "training")
+    counts, origin = count_training(training, corpus, files, projected, options.workers)
+    test = Counted.of(corpus, origin.written, options.workers)
+    del training, corpus  # with them go the tokens
 
     model = train(counts, classifier, space or fit_space(counts, weighting), options.workers, **settings)
     log.info("Trained %s on %s", classifier, counted(len(model.space.keys), "term"))
@@ -143,14 +87,14 @@ def classify_with_model(model_path: Path, test_path: Path, target: Path, options
         )
     (corpus,) = load_corpora([test_path], options, tokeniser, model.labels.tolist(), tokeniser.rules)
     check_tokeniser(model_path, tokeniser, corpus)
-    _warn_of_strange_labels(corpus, model.labels.tolist())
+    warn_of_strange_labels(corpus, model.labels.tolist())
     for documents in origin.earlier:
         refuse_leak(model_path, documents, origin.provenance.documents, corpus)
-    test = _counted_test(corpus, origin.written, options.workers)
+    test = Counted.of(corpus, origin.written, options.workers)
     log.info("%s", _label(model, origin, test, target, options.workers))
 
 
-def _label(model: Model, origin: Origin, test: _Test, target: Path, workers: Workers) -> str:
+def _label(model: Model, origin: Origin, test: Counted, target: Path, workers: Workers) -> str:
     """Write the predictions, and return the closing summary."""
     corpus, predictions = test.corpus, predict(model, test.counts, workers)
     seen = seen_in_training(origin.all_documents, corpus)

@@ -35,6 +35,7 @@ def _unpack(name: str, arrays: Arrays) -> Any:
 
 def write_model(path: Path, model: Model, origin: Origin) -> None:
     header, arrays = pack_space(model.space, origin, "model")
+    assert isinstance(model.classifier, Linear | Neighbours)
     for field in fields(model.classifier):
         arrays = {**arrays, **_pack(field.name, getattr(model.classifier, field.name))}
     family = type(model.classifier).__name__.lower()
