@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from textfs_cli.core.corpus import ALL_PARTS, Corpus
 from textfs_cli.core.document import LAYERS, PARTS
@@ -100,3 +100,12 @@ def count(corpus: Corpus, keys: Sequence[str] | None = None, workers: Workers | 
     ordered = sorted(set(keys))
     blocks = tuple(count_phrases(cut, ordered, parts, workers) for cut, parts in stretches)
     return Counts(ordered, True, blocks, rows, corpus.labels)
+
+
+def joined(first: Counts, second: Counts) -> Counts:
+    """The documents of both, which may have been counted by different keys."""
+    keys = sorted({*first.keys, *second.keys})
+    first, second = first.restricted(keys), second.restricted(keys)
+    blocks = tuple(vstack(pair, "csr") for pair in zip(first.blocks, second.blocks, strict=True))
+    rows = np.append(first.rows, first.blocks[0].shape[0] + second.rows)
+    return Counts(keys, first.listed, blocks, rows, np.append(first.labels, second.labels))

@@ -95,6 +95,13 @@ class Weighting:
         """Each column's place in `keys`, which is negative for a character."""
         return self.units - _CHARACTERS
 
+    def column_names(self, spellings: list[str]) -> list[str]:
+        """Each column's character, or its term as `spellings` writes `keys`."""
+        return [
+            chr(_FIRST_CHARACTER + unit) if unit < _CHARACTERS else spellings[unit - _CHARACTERS]
+            for unit in self.units.tolist()
+        ]
+
     def _columns(self, keys: list[str]) -> list[csr_array]:
         """For each view, (keys, columns). Corpora loaded together share their keys, so the last is kept."""
         if not self._last or self._last[0] is not keys:
