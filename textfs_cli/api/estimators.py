@@ -73,7 +73,8 @@ class TermSelector(SelectorMixin, _Supervised):
             raise OptionError("top must be at least 1")
         x, _, classes = self._training(X, y)
         check_non_negative(x, type(self).__name__)
-        self.ranking_, self.scores_, _ = selector.function(Sample(_matrix(x), classes), self.top, **options)
+        ranking = selector.function(Sample(_matrix(x), classes), self.top, **options)
+        self.ranking_, self.scores_ = ranking.columns, ranking.scores
         return self
 
     def _get_support_mask(self) -> Mask:

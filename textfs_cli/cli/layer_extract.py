@@ -6,12 +6,13 @@ from textfs_cli.cli.options import PATH, SEED, corpus_options, output_option
 from textfs_cli.clustering.entropy_kmeans import BETA
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.selection.layer_terms import SEEDINGS
-from textfs_cli.steps.layer_extract import layer_extract
+from textfs_cli.steps.layer_extract import layer_extract, layer_text
 
 
 @click.command()
 @click.argument("corpus", type=PATH)
 @output_option("A CSV file with a row per document, layer and term, or - for standard output.")
+@click.option("--text", is_flag=True, help="Write the text that went into each layer, in place of its terms.")
 @click.option(
     "--seeding",
     type=click.Choice(list(SEEDINGS)),
@@ -23,7 +24,9 @@ from textfs_cli.steps.layer_extract import layer_extract
 )
 @SEED
 @corpus_options
-def command(corpus: Path, output: Path, seeding: str, beta: float, seed: int, options: CorpusOptions) -> None:
+def command(
+    corpus: Path, output: Path, text: bool, seeding: str, beta: float, seed: int, options: CorpusOptions
+) -> None:
     """Find each paper's terms in layers 1 to 3.
 
     Layer 1 is the title and keywords, 2 the abstract, 3 the introduction and conclusion. Layers 2 and 3
@@ -31,7 +34,11 @@ def command(corpus: Path, output: Path, seeding: str, beta: float, seed: int, op
     `textfs apriori` mines layer 4, the rest of the body.
 
     \b
+      textfs layer-extract paper.pdf --text -o text.csv
       textfs layer-extract train -o layers.csv
       textfs classify --train train --test test --features layers.csv -o predictions.csv
     """
-    layer_extract(corpus, output, options, seeding=seeding, beta=beta, seed=seed)
+    if text:
+        layer_text(corpus, output, options)
+    else:
+        layer_extract(corpus, output, options, seeding=seeding, beta=beta, seed=seed)

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from typing import Any
 
@@ -5,10 +6,18 @@ import click
 
 from textfs_cli.cli.method_options import method_options
 from textfs_cli.cli.options import PATH, SEED, corpus_options, output_option
+from textfs_cli.core.document import LAYERS
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.selection.ranking import COMBINATIONS
 from textfs_cli.selection.selectors import DEFAULT_SELECTOR, DEFAULT_TOP, SELECTORS
 from textfs_cli.steps.select import select
+
+
+def _layers(context: click.Context, option: click.Parameter, given: str | None) -> list[int] | None:
+    if given is None:
+        return None
+    layer = click.IntRange(min(LAYERS), max(LAYERS))
+    return sorted({layer(number, option, context) for number in re.split("[,，、+]", given)})
 
 
 @click.command()
@@ -30,6 +39,13 @@ from textfs_cli.steps.select import select
 @click.option(
     "--min-df", type=click.IntRange(1), metavar="N", help="With a formula, skip terms in fewer documents."
 )
+@click.option(
+    "--layers",
+    metavar="N,N...",
+    callback=_layers,
+    help="four-layer: take terms only from these. 1 is the title and keywords, 2 the abstract, "
+    "3 the introduction and conclusion, 4 the rest.  [default: 1,2,3,4]",
+)
 @click.option("--seeding", metavar="terms|entropy", help="four-layer: as in `layer-extract`.")
 @click.option(
     "--min-count", type=click.IntRange(1), metavar="N", help="class-correlation, reduct: as in `reduce`."
@@ -48,5 +64,6 @@ def command(corpus: Path, output: Path, options: CorpusOptions, **settings: Any)
     \b
       textfs select train.parquet --top 200 -o best.csv
       textfs select train.parquet --method chi --combine turns -o chi.csv
+      textfs select train.parquet --method four-layer --layers 1,2 -o front.csv
     """
     select(corpus, output, options, **settings)

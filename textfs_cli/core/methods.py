@@ -6,7 +6,8 @@ A row is the function or, where methods have traits, a record with the field `fu
 
 from collections.abc import Mapping
 from inspect import Parameter, signature
-from typing import Annotated, Any, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
 from textfs_cli.core.errors import OptionError, look_up
 
@@ -23,10 +24,11 @@ def option_defaults(row: Any) -> dict[str, Any]:
 
 
 def option_types(parameter: Parameter) -> tuple[type, ...]:
-    """The types that an option takes: two for `int | None`."""
+    """The types that an option takes: two for `int | None`, and `list` for `list[int]`."""
     annotation = parameter.annotation
     plain = get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
-    return get_args(plain) or (plain,)
+    members = get_args(plain) if get_origin(plain) in (Union, UnionType) else (plain,)
+    return tuple(get_origin(member) or member for member in members)
 
 
 def settle_options(table: MethodTable, name: str, kind: str, given: Mapping[str, Any]) -> dict[str, Any]:

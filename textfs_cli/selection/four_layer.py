@@ -1,5 +1,7 @@
 """Paper 1's feature set: the union of every paper's levels 1 to 3 and every class's level 4, ranked."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -8,9 +10,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.document import LAYERS
+from textfs_cli.core.errors import OptionError
 from textfs_cli.core.numeric import Floats, Integers
 from textfs_cli.core.parallel import Workers
 from textfs_cli.itemsets.baskets import least_count
+from textfs_cli.selection.debris import is_function_word, without_debris
 from textfs_cli.selection.layer_terms import layer_terms
 from textfs_cli.selection.ranking import paced_by_size
 from textfs_cli.selection.term_baskets import term_baskets
@@ -26,8 +31,6 @@ _PSEUDO_COUNT = 8
 # A term's layer is the first whose share reaches this much of its greatest. So a word that is in most
 # bodies and in one title of a thousand comes from layer 4.
 _LEAST_LAYER_SHARE = 1 / 20
-# jieba's tags for conjunctions, adverbs, numerals, prepositions, pronouns, particles and the like.
-_FUNCTION_TAGS = frozenset("cdefhkmopqruy")
 
 
 class Features(NamedTuple):
@@ -39,15 +42,38 @@ class Features(NamedTuple):
     labels: NDArray[np.str_]
 
 
+def chosen_layers(layers: Collection[object] | None) -> Collection[object]:
+    if layers is not None and not (
+        layers and all(type(layer) is int and layer in LAYERS for layer in layers)
+    ):
+        raise OptionError(f"layers must be one or more of 1, 2, 3 and 4, not {list(layers)}")
+    return layers or LAYERS
+
+
 def four_layer_features(
-    corpus: Corpus, *, seeding: str = "terms", seed: int = 0, workers: Workers | None = None
+    corpus: Corpus,
+    *,
+    layers: Collection[int] | None = None,
+    seeding: str = "terms",
+    seed: int = 0,
+    workers: Workers | None = None,
 ) -> Features:
-    """Classes take turns to name the terms of their four levels. Papers with no label are one class."""
+    """Classes take turns to name the terms of their four levels. Papers with no label are one class.
+
+    With `layers`, the other levels name no term and add to no score. They still seed the clusters, so that
+    each level holds the same terms in every ablation.
+    """
+    wanted = chosen_layers(layers)
     names, classes, sizes = np.unique(corpus.labels, return_inverse=True, return_counts=True)
     by_class = members(classes, len(names))
-    levels = layer_terms(corpus, seeding=seeding, seed=seed, workers=workers)
-    baskets, labels = term_baskets(corpus, workers)
-    support = frequent_terms(baskets, names.searchsorted(labels), len(names), corpus.terms)
+    tables = without_debris(corpus)
+    prose = replace(corpus, term_of_form=tables.prose)
+    levels = layer_terms(corpus, seeding=seeding, seed=seed, workers=workers, tables=tables)
+    levels = [level if layer in wanted else csr_array(level.shape) for layer, level in enumerate(levels, 1)]
+    support = csr_array((len(names), len(corpus.terms)))
+    if 4 in wanted:
+        baskets, labels = term_baskets(prose, workers)
+        support = frequent_terms(baskets, names.searchsorted(labels), len(names), corpus.terms)
 
     # The share of a class's papers, or baskets, in which each level has a term.
     shares = [by_class @ level.astype(bool) / sizes[:, np.newaxis] for level in levels] + [support]
@@ -55,9 +81,10 @@ def four_layer_features(
     if not len(columns):
         return Features(columns, np.zeros(0), columns, names[:0])
     found = np.array([_at(share, owners, columns) for share in shares])
-    layers = 1 + (found >= _LEAST_LAYER_SHARE * found.max(axis=0)).argmax(axis=0)
+    origins = 1 + (found >= _LEAST_LAYER_SHARE * found.max(axis=0)).argmax(axis=0)
 
-    counts = count_terms(corpus, workers=workers)
+    # A term such as 图 counts only where it is the subject, in a title or keyword.
+    counts = count_terms(prose, workers=workers).maximum(levels[0].astype(bool))
     if len(names) > 1:
         evidence = counts.astype(bool) * LEVEL_WEIGHTS[3]
         for level, weight in zip(levels, LEVEL_WEIGHTS, strict=False):
@@ -73,7 +100,7 @@ def four_layer_features(
         scores = np.dot(LEVEL_WEIGHTS, [*strengths, found[3] * uses / uses.max() / 2]) * idf
     order = paced_by_size(owners, columns, scores, sizes)
     indicated = np.where(scores > 0, names[owners], "")
-    return Features(columns[order], scores[order].clip(0), layers[order], indicated[order])
+    return Features(columns[order], scores[order].clip(0), origins[order], indicated[order])
 
 
 def _at(table: csr_array, rows: Integers, columns: Integers) -> Floats:
@@ -104,19 +131,6 @@ def frequent_terms(baskets: csr_array, classes: Integers, count: int, terms: lis
         return csr_array(holding.shape)
     distinct, places = np.unique(columns, return_inverse=True)
     repeated = _at(by_class @ baskets[:, distinct], owners, places) > 1
-    kept = repeated & np.array([_may_be_noun(terms[column]) for column in distinct])[places]
+    kept = repeated & ~np.array([is_function_word(terms[column]) for column in distinct])[places]
     support = holding.data[frequent] / sizes[owners]
     return csr_array((support[kept], (owners[kept], columns[kept])), holding.shape)
-
-
-def _may_be_noun(word: str) -> bool:
-    """Chinese verbs and adjectives serve as nouns too, and the tagger errs, so only function words fail.
-
-    >>> [_may_be_noun(word) for word in ("灌溉", "特征选择", "逐渐", "soil")]
-    [True, True, False, True]
-    """
-    if min(word) < "一":
-        return True
-    import rjieba
-
-    return not {tag[0] for _, tag in rjieba.tag(word)} <= _FUNCTION_TAGS

@@ -14,8 +14,9 @@ from textfs_cli.core.corpus import CHUNK_TOKENS, Corpus
 from textfs_cli.core.document import LAYERS
 from textfs_cli.core.errors import look_up
 from textfs_cli.core.messages import track
-from textfs_cli.core.numeric import Floats, Integers, Mask
+from textfs_cli.core.numeric import Floats, Integers, Mask, ranges
 from textfs_cli.core.parallel import Workers
+from textfs_cli.selection.debris import TermTables, is_function_word, without_debris
 
 # Whether a layer's first centres are the terms of the level before, or come from a trial clustering.
 SEEDINGS = {"terms": True, "entropy": False}
@@ -60,6 +61,7 @@ def layer_terms(
     beta: float = BETA,
     seed: int = 0,
     workers: Workers | None = None,
+    tables: TermTables | None = None,
 ) -> list[csr_array]:
     """A (documents, terms) matrix for each of levels 1 to 3, with a score in (0, 1] for every chosen term."""
     work = partial(_levels, from_terms=look_up(SEEDINGS, seeding, "seeding"), beta=beta, seed=seed)
@@ -71,19 +73,28 @@ def layer_terms(
     distinct = distinct[np.argsort(lengths[:, : len(LAYERS[1])].sum(axis=1), kind="stable")]
     tokens = int(lengths.sum())
     results = (workers or Workers()).map(
-        work, _batches(corpus.subset(distinct)), small=tokens < _TOKENS_WORTH_PROCESSES
+        work,
+        _batches(corpus.subset(distinct), tables or without_debris(corpus)),
+        small=tokens < _TOKENS_WORTH_PROCESSES,
     )
     place = np.zeros(len(corpus), np.intp)
     place[distinct] = np.arange(len(distinct))
     by_level = zip(*track(results, "Clustering layers", tokens // CHUNK_TOKENS + 1), strict=True)
-    return [vstack(pieces, format="csr")[place[originals]] for pieces in by_level]
+    levels = [vstack(pieces, format="csr")[place[originals]] for pieces in by_level]
+    columns, places = np.unique(levels[2].indices, return_inverse=True)
+    levels[2].data[np.array([is_function_word(corpus.terms[column]) for column in columns], bool)[places]] = 0
+    levels[2].eliminate_zeros()
+    return levels
 
 
-def _batches(corpus: Corpus) -> Iterator[_Batch]:
-    code_of_form = corpus.term_of_form.copy()
-    code_of_form[[form for form, text in enumerate(corpus.forms) if text in _SENTENCE_ENDS]] = _END
+def _batches(corpus: Corpus, tables: TermTables) -> Iterator[_Batch]:
+    is_end = np.array([text in _SENTENCE_ENDS for text in corpus.forms], bool)
+    head, prose = (np.where(is_end, _END, table) for table in tables)
     for chunk in corpus.chunks(_PARTS):
-        yield _Batch(code_of_form.take(chunk.tokens), chunk.lengths, len(corpus.terms))
+        codes, sizes = prose.take(chunk.tokens), chunk.lengths.sum(axis=1)
+        _, in_heads = ranges(sizes.cumsum() - sizes, chunk.lengths[:, _LAYER_OF_PART == 1].sum(axis=1))
+        codes[in_heads] = head.take(chunk.tokens[in_heads])
+        yield _Batch(codes, chunk.lengths, len(corpus.terms))
 
 
 def _levels(batch: _Batch, from_terms: bool, beta: float, seed: int) -> list[csr_array]:

@@ -44,14 +44,19 @@ class Sample:
 
 
 class Ranking(NamedTuple):
-    """Terms, best first, with their scores and the class that each indicates, or -1."""
+    """Terms, best first, with their scores and the class that each indicates, or -1.
+
+    Only the four-layer selector knows `layers`.
+    """
 
     columns: Integers
     scores: Floats
     classes: Integers
+    layers: Integers | None = None
 
     def take(self, places: Integers | slice) -> "Ranking":
-        return Ranking(self.columns[places], self.scores[places], self.classes[places])
+        layers = None if self.layers is None else self.layers[places]
+        return Ranking(self.columns[places], self.scores[places], self.classes[places], layers)
 
 
 def best_first(scores: NDArray[np.floating], df: NDArray[np.integer], top: int | None) -> Integers:

@@ -51,14 +51,18 @@ def _every_term(sample: Sample, top: int | None) -> Ranking:
     return SELECTORS["df"].function(sample, top)
 
 
-def _four_layer(sample: Sample, top: int | None, *, seeding: str = "terms", seed: int = 0) -> Ranking:
+def _four_layer(
+    sample: Sample, top: int | None, *, layers: list[int] | None = None, seeding: str = "terms", seed: int = 0
+) -> Ranking:
     from textfs_cli.selection.four_layer import four_layer_features
 
     assert sample.corpus is not None
-    found = four_layer_features(sample.corpus, seeding=seeding, seed=seed, workers=sample.workers)
+    found = four_layer_features(
+        sample.corpus, layers=layers, seeding=seeding, seed=seed, workers=sample.workers
+    )
     numbers = {label: number for number, label in enumerate(np.unique(sample.corpus.labels).tolist())}
     classes = np.array([numbers.get(label, -1) for label in found.labels], np.intp)
-    return Ranking(found.columns, found.scores, classes).take(slice(top))
+    return Ranking(found.columns, found.scores, classes, found.layers).take(slice(top))
 
 
 def _reduct(
@@ -96,6 +100,7 @@ class Selection(NamedTuple):
     written: list[str]
     scores: list[float]
     labels: list[str]
+    layers: list[int] | None = None
 
 
 def select_terms(
@@ -121,4 +126,5 @@ def select_terms(
         ranking = selector.function(sample, top or selector.default_top, **options)
     keys = [corpus.terms[column] for column in ranking.columns.tolist()]
     indicated = np.append(labels, "")[ranking.classes].tolist()
-    return Selection(keys, corpus.written(ranking.columns), ranking.scores.tolist(), indicated)
+    layers = None if ranking.layers is None else ranking.layers.tolist()
+    return Selection(keys, corpus.written(ranking.columns), ranking.scores.tolist(), indicated, layers)

@@ -1,4 +1,4 @@
-"""`textfs layer-extract`: each paper's terms of levels 1 to 3, as a table."""
+"""`textfs layer-extract`: each paper's terms of levels 1 to 3, or the text of its layers, as a table."""
 
 from pathlib import Path
 
@@ -6,14 +6,17 @@ import numpy as np
 from scipy.sparse import hstack
 
 from textfs_cli.clustering.entropy_kmeans import BETA
+from textfs_cli.core.document import LAYERS
 from textfs_cli.core.messages import counted, log
-from textfs_cli.loading.corpora import load_corpus
+from textfs_cli.loading.corpora import load_corpus, load_segmented
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.selection.layer_terms import layer_terms
 from textfs_cli.store.commands import File, writes
+from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
 COLUMNS = ("doc", "label", "layer", "term", "score")
+TEXT_COLUMNS = ("doc", "label", "layer", "part", "text")
 
 
 @writes(target=File(".csv"))
@@ -46,3 +49,19 @@ def layer_extract(
         target,
         *(f"{level.nnz:,}" for level in levels),
     )
+
+
+@writes(target=File(".csv"))
+def layer_text(source: Path, target: Path, options: CorpusOptions) -> None:
+    """A row for each paragraph, since a whole body would not fit in a spreadsheet's cell."""
+    (corpus,) = load_segmented([source], options)
+    rows = (
+        (entry.id, entry.written_label, layer, part, paragraph)
+        for row, entry in enumerate(corpus.entries)
+        for layer, parts in LAYERS.items()
+        for part in parts
+        for paragraph in corpus.text(row, part).split("\n")
+        if paragraph.strip()
+    )
+    write_csv(target, TEXT_COLUMNS, rows)
+    log.info("Wrote the layers of %s to %s", counted(len(corpus), "document"), target)

@@ -11,8 +11,6 @@ from textfs_cli.selection.selectors import DEFAULT_SELECTOR, SELECTORS, select_t
 from textfs_cli.store.commands import File, writes
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
-COLUMNS = ("rank", "term", "score", "label")
-
 
 @writes(target=File(".csv"))
 def select(
@@ -27,8 +25,11 @@ def select(
     corpus = load_corpus(source, options)
     if SELECTORS[method].needs_labels:
         corpus = labelled(corpus, f"the selector {method}")
-    _, terms, scores, labels = select_terms(corpus, method, top, workers=options.workers, **settings)
-    rows = zip(range(1, len(terms) + 1), terms, scores, labels, strict=True)
-    write_fitted_csv(target, COLUMNS, rows, Provenance.of(corpus, method=method, top=top, **settings))
+    _, terms, scores, labels, layers = select_terms(corpus, method, top, workers=options.workers, **settings)
+    columns = {"rank": range(1, len(terms) + 1), "term": terms, "score": scores, "label": labels}
+    if layers is not None:
+        columns["layer"] = layers
+    rows = zip(*columns.values(), strict=True)
+    write_fitted_csv(target, list(columns), rows, Provenance.of(corpus, method=method, top=top, **settings))
     fewer = f", all that it has of the {top:,} asked for" if top and len(terms) < top else ""
     log.info("Wrote %s chosen by %s to %s%s", counted(len(terms), "term"), method, target, fewer)
