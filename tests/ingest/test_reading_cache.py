@@ -8,6 +8,7 @@ from helpers import write_files
 from pdf_files import PICTURE, Text, column, make_pdf
 
 from textfs_cli.ingest import cache
+from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.loading import reading
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME is Linux's")
@@ -60,9 +61,11 @@ def test_other_options_or_another_source_miss(run, monkeypatch):
     run()
     run("--ocr", "never")
     assert len(entries()) == 6
+    kept = cache.Cache.of_user()
+    asked = Path("papers/a.pdf").read_bytes(), ".pdf", ReadOptions()
+    assert kept.get(kept.reading_key(*asked))
     monkeypatch.setattr(cache, "_program", lambda: ["edited"])
-    run()
-    assert len(entries()) == 9
+    assert not kept.get(kept.reading_key(*asked))
 
 
 @pytest.mark.parametrize("damage", ["empty", "cut", "flipped", "swapped"])
