@@ -64,7 +64,7 @@ def _reduce_corpus(
     if files and not settings["candidates"]:
         settings = settings | {"candidates": len(counts.keys)}
     labels, classes = np.unique(corpus.labels, return_inverse=True)
-    columns, scores, indicated = reduce_terms(counts.matrix(), classes, top, **settings)
+    columns, scores, indicated, _ = reduce_terms(counts.matrix(), classes, top, **settings)
     terms = [listed[counts.keys[column]] for column in columns] if files else corpus.written(columns)
     rows = zip(range(1, len(terms) + 1), terms, scores, np.append(labels, "")[indicated], strict=True)
     provenance = Provenance.of(corpus, method="reduct", top=top, **settings)
@@ -99,7 +99,7 @@ def _reduce_table(
             raise InputError(f"no entry of --features names a column of {source}; check the list")
         log.info("Matched %s of %s", len(places), counted(len(wanted), "feature"))
         names, values = [names[place] for place in places], values[:, places]
-    columns, scores, _ = reduce_attributes(values, decisions, top)
+    columns, scores, *_ = reduce_attributes(values, decisions, top)
     for column in columns:
         if values[:, column].max() >= max(10, len(values) // 2):
             log.warning(

@@ -11,6 +11,8 @@ from textfs_cli.selection.selectors import DEFAULT_SELECTOR, SELECTORS, select_t
 from textfs_cli.store.commands import File, writes
 from textfs_cli.store.provenance import Provenance, write_fitted_csv
 
+COLUMNS = ("rank", "term", "score", "label")
+
 
 @writes(target=File(".csv"))
 def select(
@@ -26,7 +28,7 @@ def select(
     if SELECTORS[method].needs_labels:
         corpus = labelled(corpus, f"the selector {method}")
     _, terms, scores, labels, layers = select_terms(corpus, method, top, workers=options.workers, **settings)
-    columns = {"rank": range(1, len(terms) + 1), "term": terms, "score": scores, "label": labels}
+    columns = dict(zip(COLUMNS, (range(1, len(terms) + 1), terms, scores, labels), strict=True))
     if layers is not None:
         columns["layer"] = layers
     rows = zip(*columns.values(), strict=True)
