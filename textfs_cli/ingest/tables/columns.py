@@ -95,7 +95,7 @@ def find_columns(
     """The column of each of `fields` that the table has.
 
     >>> find_columns(["作者", "Title-题名", "PubTime-发表时间", "Year-年", "组"], {"label": "组"})
-    {'title': 1, 'year': 3, 'label': 4}
+    {'authors': 0, 'title': 1, 'year': 3, 'label': 4}
     """
     columns = {}
     for field, candidates in candidate_columns(header, chosen).items():
