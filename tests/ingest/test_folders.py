@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from textfs_cli.ingest import readers
+from textfs_cli.ingest import files, readers
 
 only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs links, pipes or names of any bytes")
 
@@ -63,6 +63,6 @@ def test_a_folder_has_its_name_whatever_its_bytes(textfs, papers, name, encoding
 
 @pytest.mark.parametrize("limit", ["MAX_DOCUMENT_BYTES", "MAX_TEXT_BYTES"])
 def test_a_text_past_a_limit_is_skipped(textfs, papers, monkeypatch, limit):
-    monkeypatch.setattr(readers, limit, 2**20)
+    monkeypatch.setattr(readers if limit == "MAX_DOCUMENT_BYTES" else files, limit, 2**20)
     (papers / "long.txt").write_text("wheat " * 400_000)
     assert "long.txt: 2 MiB is past the limit of 1 MiB" in textfs("segment", papers, "-o", "-").stderr

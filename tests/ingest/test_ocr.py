@@ -13,8 +13,8 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.options import ReadOptions
 from textfs_cli.ingest.pdf import reader
 from textfs_cli.ingest.pdf.pdfium import Pdf
+from textfs_cli.ingest.pdf.recognition import PagesWanted, ocr_is_installed
 from textfs_cli.ingest.pdf.runs import Run
-from textfs_cli.ingest.recognition import PagesWanted, ocr_is_installed
 
 needs_ocr = pytest.mark.skipif(not ocr_is_installed(), reason="needs the ocr extra")
 

@@ -10,9 +10,10 @@ from textfs_cli.core.corpus import Entry
 from textfs_cli.core.errors import naming
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.decoding import decode
+from textfs_cli.ingest.files import read_bytes
 from textfs_cli.ingest.folders import Source, source, walk
 from textfs_cli.ingest.own_outputs import without_own_outputs
-from textfs_cli.ingest.readers import holds_records, may_be_document, read_bytes
+from textfs_cli.ingest.readers import holds_records, may_be_document
 from textfs_cli.ingest.tables.records import read_records
 from textfs_cli.ingest.tables.token_lines import token_records
 from textfs_cli.loading.options import CorpusOptions

@@ -17,12 +17,14 @@ from textfs_cli.core.parallel import Workers, dying_after
 from textfs_cli.core.tokeniser import Tokeniser
 from textfs_cli.ingest.boilerplate import without_boilerplate, without_notices
 from textfs_cli.ingest.cache import CACHED_SUFFIXES, Cache, unpack_reading
+from textfs_cli.ingest.files import read_bytes
 from textfs_cli.ingest.folders import Source
 from textfs_cli.ingest.limits import MAX_SECONDS, MIB
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.readers import RISKY_SUFFIXES, holds_records, read_bytes, read_document
-from textfs_cli.ingest.recognition import PagesWanted, Recognised, Scan, read_scan, recognise_pages
+from textfs_cli.ingest.pdf.recognition import PagesWanted, Recognised
+from textfs_cli.ingest.readers import RISKY_SUFFIXES, holds_records, read_document
 from textfs_cli.ingest.tables.records import RawDocument, read_records, to_document
+from textfs_cli.loading.scans import Scan, read_scan, recognise_pages
 from textfs_cli.store.own_outputs import is_own_output
 from textfs_cli.text.batches import Batch, catalogue, segment_batch
 from textfs_cli.text.normalise import normalise

@@ -13,10 +13,10 @@ from textfs_cli.ingest.pdf.damage import damaged_share
 from textfs_cli.ingest.pdf.fonts import repair
 from textfs_cli.ingest.pdf.layout import read_layout
 from textfs_cli.ingest.pdf.pdfium import DAMAGED, Page, Pdf
+from textfs_cli.ingest.pdf.recognition import INSTALL_OCR, PagesWanted, Recognised, ocr_is_installed
 from textfs_cli.ingest.pdf.runs import Run, make_runs
 from textfs_cli.ingest.pdf.scans import straighten
 from textfs_cli.ingest.pdf.unread import LONGEST_ARTICLE, NOTICEABLE_LOSS, Unread
-from textfs_cli.ingest.recognition import INSTALL_OCR, PagesWanted, Recognised, ocr_is_installed
 from textfs_cli.ingest.signatures import refuse_other_kinds
 
 MAX_DAMAGE = 0.25  # of its streams

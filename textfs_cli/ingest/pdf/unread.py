@@ -10,8 +10,8 @@ from textfs_cli.ingest.paper.labels import cut_blocks
 from textfs_cli.ingest.pdf.glyphs import UNKNOWN, as_text
 from textfs_cli.ingest.pdf.jumps import read_columns
 from textfs_cli.ingest.pdf.pdfium import Page
+from textfs_cli.ingest.pdf.recognition import Recognised
 from textfs_cli.ingest.pdf.runs import Run
-from textfs_cli.ingest.recognition import Recognised
 
 STAMP_LENGTH = 8  # Databases print their name on scanned pages,
 STAMP_MARGIN = 0.14  # or a whole line within this share of the height from an edge,

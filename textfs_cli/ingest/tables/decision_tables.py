@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from textfs_cli.core.errors import InputError, naming
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.decoding import decode, decode_unchecked
+from textfs_cli.ingest.files import read_bytes
 from textfs_cli.ingest.folders import source
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.readers import read_bytes
 from textfs_cli.ingest.tables.arff import is_arff, read_arff
 from textfs_cli.ingest.tables.headers import filled_cells, read_table_rows
 from textfs_cli.ingest.tables.records import SHEET_SUFFIXES, is_corpus_table

@@ -1,8 +1,6 @@
-"""How a reader asks for pages to be recognised. OCR is slow, so each page is a task of its own."""
+"""Recognising the pages that a PDF asks for. OCR is slow, so each page is a task of its own."""
 
-from collections.abc import Mapping
 from functools import partial
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from textfs_cli.core.document import Document
@@ -10,28 +8,11 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log, track
 from textfs_cli.core.parallel import Workers, dying_after
 from textfs_cli.ingest.cache import Cache, unpack
+from textfs_cli.ingest.files import read_bytes
 from textfs_cli.ingest.folders import Source
 from textfs_cli.ingest.limits import MAX_SECONDS
 from textfs_cli.ingest.options import ReadOptions
-from textfs_cli.ingest.readers import read_bytes
-
-OCR_LIBRARIES = ("rapidocr", "onnxruntime")
-INSTALL_OCR = 'install OCR with: pip install "textfs[ocr]"'
-
-RecognisedPage = tuple[list[Any], float]  # the fields of each of its runs, and its height
-Recognised = Mapping[int, RecognisedPage]  # by page number from 0
-
-
-class PagesWanted(Exception):
-    """Read the file again once these pages have been recognised."""
-
-    def __init__(self, numbers: list[int]) -> None:
-        super().__init__(numbers)
-        self.numbers = numbers
-
-
-def ocr_is_installed() -> bool:
-    return all(map(find_spec, OCR_LIBRARIES))
+from textfs_cli.ingest.pdf.recognition import INSTALL_OCR, Recognised, RecognisedPage
 
 
 class Scan(NamedTuple):
