@@ -64,6 +64,7 @@ def test_writes_every_file_with_its_columns(textfs):
         "features.csv": "rank,term,score,layer,label",
         "terms.csv": "term,label,year,documents,by_authors",
         "cooccurrence.csv": "source,target,weight",
+        "trends.csv": "term,year,documents,share,burst",
     }
     assert "author keywords in 2 documents and an abstract in 3" in result.stderr
     options = json.loads(Path("out/features.csv.textfs.json").read_bytes())["options"]

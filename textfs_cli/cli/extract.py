@@ -2,8 +2,10 @@ from pathlib import Path
 
 import click
 
+from textfs_cli.cli.language_option import language_option
 from textfs_cli.cli.options import PATH, corpus_options, output_option
 from textfs_cli.keywords import METHODS
+from textfs_cli.keywords.literature import COUNTS
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.extract import extract
 
@@ -29,11 +31,18 @@ from textfs_cli.steps.extract import extract
     help="Ignore the authors' keywords, so that evaluate can score against them.",
 )
 @click.option(
+    "--count",
+    type=click.Choice(COUNTS),
+    default="authors",
+    help="Count a paper by its authors' keywords, and by ours only if it has none; or by its whole list.",
+)
+@click.option(
     "--min-weight",
     type=click.IntRange(1),
     metavar="N",
     help="List the pairs of keywords that N papers share.  [default: 1, or more to keep to 100,000 pairs]",
 )
+@language_option
 @corpus_options
 def command(
     corpus: Path,
@@ -41,6 +50,7 @@ def command(
     method: str,
     top: int | None,
     hide_keywords: bool,
+    count: str,
     min_weight: int | None,
     options: CorpusOptions,
 ) -> None:
@@ -53,11 +63,14 @@ def command(
       features.csv      the four-layer feature set, for classify --features
       terms.csv         keyword counts by class and year
       cooccurrence.csv  pairs of keywords that papers share, for Gephi
-      report.html       one page to read or send
+      trends.csv        keyword counts by year, and their bursts
+      review.xlsx       the papers, counts, bursts and co-word matrix
+      report.html       one page to read or send; its charts are saved as SVG too
+      synonyms.suggested.txt   to prune, and pass back as --synonyms
 
     \b
       textfs extract papers -o out
-      textfs extract cnki.txt -o out --synonyms synonyms.txt
+      textfs extract cnki.txt -o out --synonyms synonyms.txt --lang zh
       textfs extract papers -o hidden --hide-keywords && textfs evaluate hidden
     """
-    extract(corpus, output, options, top, hide_keywords, min_weight, method)
+    extract(corpus, output, options, top, hide_keywords, min_weight, method, count)

@@ -39,7 +39,7 @@ def year_marks(first: int, last: int, room: float) -> range:
 def papers_by_year(papers: Mapping[int, int], title: str) -> Markup:
     """A column for every year from the first to the last. `papers` must not be empty."""
     first, last, most = min(papers), max(papers), max(papers.values())
-    left, high, room = 62, 190, min(56.0, 600 / (last - first + 1))
+    left, high, room = 62, 260, min(72.0, 500 / (last - first + 1))
     wide, bottom = room * (last - first + 1), _TOP + 8 + high
     levels = [level for level in ticks(0, most) if level == int(level)]
     parts = []

@@ -1,6 +1,6 @@
 """`textfs extract`: a corpus to a folder of keywords, features and counts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,16 +11,25 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.parallel import Workers
 from textfs_cli.keywords import Keyword, extract_keywords
-from textfs_cli.keywords.literature import Pair, TermCount, count_keywords, count_pairs, term_names
+from textfs_cli.keywords.bursts import Trend
+from textfs_cli.keywords.literature import Pair, TermCount
+from textfs_cli.keywords.review import Review, review_keywords
 from textfs_cli.loading.corpora import load_corpus
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.report.extract_page import write_extract_page
+from textfs_cli.report.language import tr
+from textfs_cli.report.review_charts import CHARTS, review_charts
+from textfs_cli.report.review_workbook import write_review_workbook
 from textfs_cli.selection.four_layer import four_layer_features
+from textfs_cli.store.atomic import withdraw, write_text
 from textfs_cli.store.commands import Folder, writes
 from textfs_cli.store.csv_files import write_csv
+from textfs_cli.store.guard import same_file
 from textfs_cli.store.provenance import Provenance, read_sidecar, write_fitted_csv
+from textfs_cli.store.versions import MADE_BY
 
-_FILES = ("keywords.csv", "documents.csv", "features.csv", "terms.csv", "cooccurrence.csv", "report.html")
+_TABLES = ("keywords.csv", "documents.csv", "features.csv", "terms.csv", "cooccurrence.csv", "trends.csv")
+_REPORTS = ("report.html", "review.xlsx")
 _KEYWORD_COLUMNS = ("doc", "label", "rank", "term", "score", "layer")
 _DOCUMENT_COLUMNS = (
     *("doc", "label", "status", "note", "year", "title", "author_keywords", "abstract"),
@@ -43,7 +52,7 @@ class Extraction:
     """All that one run finds.
 
     `corpus` is what the methods saw, and `keywords` has a list for each of its entries. `listing` is the
-    catalogue as read, with the authors' keywords even if hidden. `pairs` has all of `min_weight` or more.
+    catalogue as read, with the authors' keywords even if hidden.
     """
 
     corpus: Corpus
@@ -51,12 +60,10 @@ class Extraction:
     hide_keywords: bool
     keywords: list[list[Keyword]]
     features: list[Feature]
-    counts: list[TermCount]
-    pairs: list[Pair]
-    min_weight: int
+    review: Review
 
 
-@writes(folder=Folder(*_FILES, feeds_back="documents.csv"))
+@writes(folder=Folder(*_TABLES, *_REPORTS, feeds_back="documents.csv"))
 def extract(
     source: Path,
     folder: Path,
@@ -65,8 +72,10 @@ def extract(
     hide_keywords: bool = False,
     min_weight: int | None = None,
     method: str = "ranker",
+    count: str = "authors",
 ) -> Extraction:
-    found = _analyse(load_corpus(source, options), method, top, hide_keywords, min_weight, options.workers)
+    corpus = load_corpus(source, options)
+    found = analyse(corpus, method, top, hide_keywords, count, min_weight, options.workers)
     corrected = sorted(entry.key for entry in found.listing if entry.corrected)
     _warn_of_lost_corrections(folder, found.listing)
     write_csv(folder / "documents.csv", _DOCUMENT_COLUMNS, map(_document_row, found.listing))
@@ -79,14 +88,36 @@ def extract(
         corrected=corrected,
     )
     write_fitted_csv(folder / "features.csv", Feature._fields, found.features, provenance)
-    write_csv(folder / "terms.csv", TermCount._fields, found.counts)
-    write_csv(folder / "cooccurrence.csv", Pair._fields, found.pairs)
-    layers = [feature.layer for feature in found.features]
-    page = folder / "report.html"
-    write_extract_page(page, found.corpus, found.keywords, layers, found.counts, found.pairs)
+    _write_review(folder, found)
+    _write_synonyms(folder / "synonyms.suggested.txt", found.review.synonyms, options.synonyms)
     write_csv(folder / "keywords.csv", _KEYWORD_COLUMNS, _keyword_rows(found))
     _summarise(found, folder)
     return found
+
+
+def _write_review(folder: Path, found: Extraction) -> None:
+    review = found.review
+    write_csv(folder / "terms.csv", TermCount._fields, review.counts)
+    write_csv(folder / "cooccurrence.csv", Pair._fields, review.pairs)
+    write_csv(folder / "trends.csv", Trend._fields, review.trends)
+    write_review_workbook(folder / "review.xlsx", found.corpus.entries, review)
+    charts = review_charts(review)
+    for name in CHARTS:
+        if name in charts:
+            write_text(folder / f"{name}.svg", charts[name])
+        else:
+            withdraw(folder / f"{name}.svg")
+    layers = [feature.layer for feature in found.features]
+    write_extract_page(folder / "report.html", found.corpus, found.keywords, layers, review, charts)
+
+
+def _write_synonyms(path: Path, groups: list[list[str]], in_use: Sequence[Path]) -> None:
+    # A list that was pruned where it lay and passed back is the user's.
+    if not any(same_file(path, given) for given in in_use):
+        advice = tr(
+            "Delete what is no synonym, then pass this as --synonyms. A line counts as its first term."
+        )
+        write_text(path, "\n".join([f"# {advice}", *map(", ".join, groups), f"# {MADE_BY}\n"]))
 
 
 def _warn_of_lost_corrections(folder: Path, listing: list[Entry]) -> None:
@@ -102,20 +133,23 @@ def _warn_of_lost_corrections(folder: Path, listing: list[Entry]) -> None:
             )
 
 
-def _analyse(
-    read: Corpus, method: str, top: int | None, hide_keywords: bool, min_weight: int | None, workers: Workers
+def analyse(
+    read: Corpus,
+    method: str,
+    top: int | None,
+    hide_keywords: bool,
+    count: str,
+    min_weight: int | None,
+    workers: Workers,
 ) -> Extraction:
+    """Find all that `extract` writes, and write nothing."""
     corpus = read.without_keywords() if hide_keywords else read
     keywords = extract_keywords(corpus, top, workers, method)
     columns, *others = four_layer_features(corpus, workers=workers)
     rows = zip(corpus.written(columns), *(values.tolist() for values in others), strict=True)
     features = [Feature(rank, *row) for rank, row in enumerate(rows, 1)]
-    papers = corpus.counted_rows
-    lists = [keywords[row] for row in papers]
-    names = term_names(lists)
-    counts = count_keywords([corpus.entries[row] for row in papers], lists, names)
-    pairs, min_weight = count_pairs(lists, names, min_weight)
-    return Extraction(corpus, read.listing, hide_keywords, keywords, features, counts, pairs, min_weight)
+    review = review_keywords(corpus, keywords, count, min_weight)
+    return Extraction(corpus, read.listing, hide_keywords, keywords, features, review)
 
 
 def _document_row(entry: Entry) -> tuple[str, ...]:
@@ -133,6 +167,7 @@ def _keyword_rows(found: Extraction) -> Iterator[tuple[object, ...]]:
 
 
 def _summarise(found: Extraction, folder: Path) -> None:
+    review = found.review
     log.info(
         "Found author keywords in %s%s and an abstract in %s",
         counted(sum(bool(entry.keywords) for entry in found.listing), "document"),
@@ -146,7 +181,14 @@ def _summarise(found: Extraction, folder: Path) -> None:
         "Wrote %s, %s and %s of keywords%s to %s",
         counted(sum(map(len, found.keywords)), "keyword"),
         counted(len(found.features), "feature"),
-        counted(len(found.pairs), "pair"),
-        f" (those in {found.min_weight} documents or more; see --min-weight)" if found.min_weight > 1 else "",
+        counted(len(review.pairs), "pair"),
+        f" (those in {review.min_weight} documents or more; see --min-weight)"
+        if review.min_weight > 1
+        else "",
         folder,
     )
+    if review.synonyms:
+        log.info(
+            "See synonyms.suggested.txt for %s of keywords that may be one term",
+            counted(len(review.synonyms), "group"),
+        )
