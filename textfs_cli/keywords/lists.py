@@ -47,7 +47,8 @@ def extract_keywords(
     if not len(corpus):
         return []
     tokeniser = corpus.tokeniser
-    given = author_keywords(corpus, range(len(corpus)))
+    unwanted = set(entry_keys(tokeniser.stop_words, tokeniser))
+    given = [_author_keywords(corpus, row, unwanted) for row in range(len(corpus))]
     copies: dict[Hashable, list[int]] = {}
     for row, entry in enumerate(corpus.entries):
         copies.setdefault(entry.content, []).append(row)
@@ -70,12 +71,6 @@ def extract_keywords(
                 added = _while_likely(added, 0 if given[row] else _SHORTEST)
             lists[row] = list(islice(chain(given[row], added), most))
     return lists
-
-
-def author_keywords(corpus: Corpus, rows: Iterable[int]) -> list[list[Keyword]]:
-    """All the authors' own keywords in each of `rows`, but for the user's stop words."""
-    unwanted = set(entry_keys(corpus.tokeniser.stop_words, corpus.tokeniser))
-    return [_author_keywords(corpus, row, unwanted) for row in rows]
 
 
 def _author_keywords(corpus: Corpus, row: int, unwanted: set[str]) -> list[Keyword]:

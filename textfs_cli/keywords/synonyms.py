@@ -35,6 +35,8 @@ _BRITISH = re.compile(
 _ROMAN = re.compile(r"(?<![A-Za-z])(?:(?<=type )i{1,3} |i{1,3} (?=型))", re.IGNORECASE)
 # What would divide a term, or make a comment of it, in a file of synonyms.
 _UNWRITABLE = re.compile(r"[\t,，;；、=＝|｜→：:]|->|^#|[一-鿿]/|/[一-鿿]")
+# 并行虚拟, but not 基于
+_RUNS_ON = re.compile("(?![的和与及或用于是了在对将把以为即称等从由种个着])[一-鿿]$").search
 _TOKENS_BEFORE, _TOKENS_AFTER, _MOST_DEFINITIONS = 30, 20, 30
 
 
@@ -97,8 +99,7 @@ def _acronym_outlines(
     names: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for passage in _bracketed_passages(corpus, literature):
         for name, acronym in defined_acronyms(passage, lambda text: bool(outline_of(text))):
-            # A Chinese name that is this short is only the end of the real one.
-            if (short := outline_of(acronym)) and len(name) >= max(_SHORTEST_CHINESE, len(acronym) - 1):
+            if (short := outline_of(acronym)) and _is_whole_name(name, acronym, passage):
                 names[short, name.isascii()][outline_of(name)] += 1
     chosen: dict[str, str] = {}
     for (short, _), votes in sorted(names.items()):
@@ -106,6 +107,18 @@ def _acronym_outlines(
         if full and 2 * count > votes.total():
             name = chosen.setdefault(short, full)
             yield from ((short, name), (full, name))
+
+
+def _is_whole_name(name: str, acronym: str, passage: str) -> bool:
+    """A keyword before the bracket may be only the name's end. A letter stands for about two characters.
+
+    >>> _is_whole_name("计算机", "PVM", "并行虚拟计算机(PVM)")
+    False
+    >>> _is_whole_name("物联网", "IoT", "基于物联网(IoT)")
+    True
+    """
+    is_long = len(name) >= 2 * len(acronym) - 2
+    return len(name) >= _SHORTEST_CHINESE and (is_long or not _RUNS_ON(passage.rpartition(name)[0]))
 
 
 def _bracketed_passages(corpus: Corpus, literature: Literature) -> Iterator[str]:
