@@ -25,6 +25,7 @@ COMMANDS = {
     "reduce": "Find a rough-set reduct of a corpus or a decision table.",
     "project": "Fit a projection of the terms onto a few dimensions.",
     "classify": "Train a classifier and label documents.",
+    "export": "Write weighted vectors for LIBSVM, Weka or SciPy.",
     "evaluate": "Score predictions, keywords or clusters.",
     "cluster": "Find the topics in a corpus.",
     "compare": "Run a grid of methods and write the results tables.",
