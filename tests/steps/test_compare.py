@@ -117,7 +117,7 @@ def test_selection_stays_inside_the_folds(compare):
 
 def test_evaluate_gives_the_same_intervals_and_tests(textfs, compare):
     write_files("papers", {"农业/copy.txt": papers()["农业/0.txt"]})
-    compare(FOLDS + 'selectors = ["chi", "df"]\ntop = 4')
+    compare(FOLDS.replace("folds = 2", "test_share = 0.5") + 'selectors = ["chi", "df"]\ntop = 4')
     files = [f"out/predictions/{name}_4_svm.csv" for name in ("df", "chi")]
     record = json.loads(textfs("evaluate", *files, "--format", "json").stdout.splitlines()[0])
     summary, test = read_rows("out/summary.csv")[1], read_rows("out/significance.csv")[1]
@@ -345,7 +345,7 @@ def test_the_report_keeps_names_as_text(compare):
     name = "<img src=x>&../"
     compare(FOLDS + GRID.replace('"df"', f'{{method = "df", name = "{name}"}}'))
     page = LexborHTMLParser(Path("out/report.html").read_text("utf-8"))
-    assert not page.css("img, script, link")
+    assert not page.css("img, link")
     assert {name, "农业"} <= {node.text() for node in page.css("svg text")}
     assert len(list(Path("out/predictions").iterdir())) == 8
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 
 from textfs_cli.classifiers.decisions import Decisions
 from textfs_cli.core.errors import InputError
@@ -42,7 +42,7 @@ class Estimator:
     def _readable(self, x: Points) -> Points:
         from sklearn.utils import get_tags
 
-        if not issparse(x):
+        if isinstance(x, np.ndarray):
             return x
         if not hasattr(self.model, "__sklearn_tags__") or get_tags(self.model).input_tags.sparse:
             # Trees and liblinear refuse indices of 64 bits.

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from textfs_cli.core.numeric import Floats
 
@@ -19,6 +18,27 @@ class Ranking(NamedTuple):
     p: float
 
 
+def _standard_error(values: Floats, test_to_train: float) -> float:
+    if len(values) < 2:
+        raise ValueError(f"two folds or more are needed; got {len(values)}")
+    return float(np.sqrt((1 / len(values) + test_to_train) * values.var(ddof=1)))
+
+
+def corrected_interval(scores: ArrayLike, test_to_train: float) -> tuple[float, float] | None:
+    """The 95% interval of a mean share that goes with `corrected_t_test`; None if no score differs.
+
+    >>> [round(end, 3) for end in corrected_interval([0.82, 0.81, 0.83, 0.8, 0.82], 1 / 4)]
+    [0.795, 0.837]
+    """
+    from scipy import stats
+
+    values = np.asarray(scores, np.float64)
+    if (error := _standard_error(values, test_to_train)) < _ROUNDING:
+        return None
+    low, high = np.clip(stats.t.interval(0.95, len(values) - 1, values.mean(), error), 0, 1)
+    return float(low), float(high)
+
+
 def corrected_t_test(differences: ArrayLike, test_to_train: float) -> float:
     """The two-sided p of Nadeau and Bengio's corrected resampled t-test.
 
@@ -31,10 +51,10 @@ def corrected_t_test(differences: ArrayLike, test_to_train: float) -> float:
     >>> round(corrected_t_test([0.02, 0.01, 0.03, 0.0, 0.02], 1 / 4), 3)
     0.105
     """
+    from scipy import stats
+
     values = np.asarray(differences, np.float64).ravel()
-    if len(values) < 2:
-        raise ValueError(f"the test needs two folds or more; got {len(values)}")
-    error = np.sqrt((1 / len(values) + test_to_train) * values.var(ddof=1))
+    error = _standard_error(values, test_to_train)
     if error < _ROUNDING:
         # Small folds can all differ by one document. That is no certainty, so only the signs are used.
         return 1.0 if abs(values.mean()) < _ROUNDING else 0.5 ** min(len(values) - 1, 1 / test_to_train)
@@ -50,6 +70,8 @@ def friedman(scores: ArrayLike) -> Ranking:
     >>> friedman([[0.9, 0.8, 0.7], [0.6, 0.5, 0.5]]).average_ranks.tolist()
     [1.0, 2.25, 2.75]
     """
+    from scipy import stats
+
     table = np.asarray(scores, np.float64)
     if table.ndim != 2 or min(table.shape) < 2 or np.isnan(table).any():
         raise ValueError("the test needs the score of two methods or more on each of two corpora or more")

@@ -1,51 +1,45 @@
-"""The files that a comparison leaves, its predictions aside."""
+"""The files that a comparison leaves."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
-from textfs_cli.metrics.assessment import Assessment
-from textfs_cli.metrics.grid import Cell, GridResult
-from textfs_cli.metrics.tallies import Measures
-from textfs_cli.report import grid_tables, scores
+from markupsafe import Markup
+
+from textfs_cli.metrics.grid import Grid, GridResult
+from textfs_cli.report import grid_charts, grid_details, grid_sheets, grid_tables
+from textfs_cli.report import grid_wording as words
+from textfs_cli.report.grid_wording import MEASURES
 from textfs_cli.report.pages import write_page
 from textfs_cli.report.table_formats import write_tables
-from textfs_cli.report.tables import percent
+from textfs_cli.report.tables import Table, mean_and_sd
 from textfs_cli.store.atomic import write_text
 from textfs_cli.store.csv_files import write_csv
 
-Row = dict[str, object]
-
 _TABLE_FILES = {"tables.md": "markdown", "tables.tex": "latex", "tables.docx": "docx"}
-_CELL = ("selector", "top", "projection", "classifier")
-_TEST_COLUMNS = (*_CELL, "kind", "against", "measure", "difference", "p", "p_holm")
 
 
 def write_grid(folder: Path, result: GridResult) -> list[str]:
-    """Write the results, tables, figures and report, and return their names."""
-    sheets = {"results.csv": _results, "summary.csv": _summary, "timings.csv": _timings}
-    for name, make in sheets.items():
-        rows = list(make(result))
-        write_csv(folder / name, list(rows[0]), (list(row.values()) for row in rows))
-    write_csv(folder / "significance.csv", _TEST_COLUMNS, _tests(result))
+    """Write the predictions, results, tables, figures and report, and return their names."""
+    files = grid_sheets.prediction_files(result)
+    for grid in result.grids:
+        for cell in grid.cells:
+            for repeat, name in enumerate(files[cell], 1):
+                write_csv(folder / name, *grid_sheets.predictions(grid, cell, repeat))
+    sheets = {f"{name}.csv": sheet for name, sheet in grid_sheets.sheets(result).items()}
+    for name, sheet in sheets.items():
+        write_csv(folder / name, *sheet)
 
-    sections = {
-        "sizes": [grid_tables.size_table(result, measure) for measure in grid_tables.MEASURES],
-        "scores": grid_tables.score_tables(result),
-        "tests": grid_tables.significance_tables(result),
-        "classes": grid_tables.class_tables(result),
-    }
+    sections = table_sections(result)
     for name, format in _TABLE_FILES.items():
         write_tables(folder / name, [table for tables in sections.values() for table in tables], format)
 
-    charts = {measure: grid_tables.size_charts(result, measure) for measure in grid_tables.MEASURES}
-    figures = {
-        "figures/" + re.sub(r"\W+", "-", f"{measure} {number} {model[:50]}".strip()) + ".svg": chart
-        for measure, by_model in charts.items()
-        for number, (model, chart) in enumerate(by_model.items(), 1)
-    }
-    if confusions := grid_tables.confusion_chart(result.best.scored):
-        figures["figures/confusion-best.svg"] = confusions
+    charts: dict[str, dict[str, Markup]] = {}
+    below = grid_sheets.corpus_folders(result)
+    for grid in result.grids:
+        for section, drawn in _charts(result, grid).items():
+            named = {f"figures/{below[grid.corpus]}{_slug(name)}.svg": svg for name, svg in drawn.items()}
+            charts.setdefault(section, {}).update(named)
+    figures = {name: chart for drawn in charts.values() for name, chart in drawn.items()}
     for name, chart in figures.items():
         write_text(folder / name, chart)
 
@@ -54,75 +48,54 @@ def write_grid(folder: Path, result: GridResult) -> list[str]:
         "compare.html",
         title=result.title,
         result=result,
-        signature=grid_tables.signature(result),
+        tables=sections,
         charts=charts,
-        times=grid_tables.time_table(result),
-        class_table=scores.class_table,
-        confusion_chart=grid_tables.confusion_chart,
-        percent=percent,
-        **sections,
+        files=files,
+        words=words,
+        details=grid_details,
+        confusion_chart=grid_charts.confusion_chart,
+        mean_and_sd=mean_and_sd,
     )
-    return [*sheets, "significance.csv", *_TABLE_FILES, *figures, "report.html"]
+    predictions = [name for names in files.values() for name in names]
+    return [*predictions, *sheets, *_TABLE_FILES, *figures, "report.html"]
 
 
-def _scores(scored: Assessment) -> Row:
-    confusion = scored.confusion
-    return {"accuracy": confusion.accuracy} | {f"macro_{k}": v for k, v in confusion.macro._asdict().items()}
-
-
-def _more_scores(scored: Assessment) -> Row:
-    accuracy, macro_f1 = scored.unseen.measures if scored.unseen else (None, None)
+def table_sections(result: GridResult) -> dict[str, list[Table]]:
+    """In the order of a paper's section on experiments."""
+    grids, several = result.grids, len(result.grids) > 1
+    # With one size, the table by corpus says it all.
+    by_size = not several or len({cell.top for cell in grids[0].main_cells} - {None}) > 1
+    across = [grid_tables.corpus_table(result, measure) for measure in MEASURES if several]
     return {
-        "weighted_f1": scored.confusion.weighted.f1,
-        "unseen_accuracy": accuracy,
-        "unseen_macro_f1": macro_f1,
+        "corpora": [grid_tables.corpus_list(result), *across] if several else [],
+        "sizes": [grid_tables.size_table(result, grid, m) for grid in grids for m in MEASURES if by_size],
+        "sweeps": [grid_tables.sweep_table(result, sweep, m) for sweep in result.sweeps for m in MEASURES],
+        "scores": [table for grid in grids for table in grid_details.score_tables(result, grid)],
+        "tests": [table for grid in grids for table in grid_details.significance_tables(result, grid)],
+        "classes": [table for grid in grids for table in grid_details.class_tables(result, grid)],
     }
 
 
-def _names(cell: Cell) -> Row:
-    return {name: getattr(cell, name) for name in _CELL}
+def _slug(name: str) -> str:
+    return re.sub(r"\W+", "-", name.strip())
 
 
-def _results(result: GridResult) -> Iterator[Row]:
-    signature = grid_tables.signature(result)
-    for cell in result.cells:
-        for fold in cell.folds:
-            yield {
-                **_names(cell),
-                "fold": fold.number,
-                "features": fold.features,
-                **_scores(fold.scored),
-                **_more_scores(fold.scored),
-                "dims": fold.dims,
-                "predictions": cell.file,
-                "settings": f"{cell.settings}. {signature}",
-                **scores.micro_columns(fold.scored.confusion),
-            }
-
-
-def _summary(result: GridResult) -> Iterator[Row]:
-    for cell in result.cells:
-        yield {
-            **_names(cell),
-            "features": cell.features,
-            **_scores(cell.scored),
-            **scores.interval_ends(cell.scored),
-            **_more_scores(cell.scored),
-            **scores.micro_columns(cell.scored.confusion),
-            "interval_note": cell.scored.interval_note,
-        }
-
-
-def _timings(result: GridResult) -> Iterator[Row]:
-    for cell in result.cells:
-        for fold in cell.folds:
-            seconds = {f"{stage}_seconds": round(taken, 3) for stage, taken in fold.seconds.items()}
-            yield {**_names(cell), "fold": fold.number, **seconds}
-
-
-def _tests(result: GridResult) -> Iterator[list[object]]:
-    cells = {cell.scored: cell for cell in result.cells}
-    for kind, tests in result.tests.items():
-        for first, second, *columns in tests:
-            for measure, *figures in zip(Measures._fields, *columns, strict=True):
-                yield [*_names(cells[first]).values(), kind, second.name, measure, *figures]
+def _charts(result: GridResult, grid: Grid) -> dict[str, dict[str, Markup]]:
+    """By the page's section, and then by name."""
+    sizes, sweeps = {}, {}
+    for measure in MEASURES:
+        for number, (model, chart) in enumerate(grid_charts.size_charts(result, grid, measure).items(), 1):
+            sizes[f"{measure} {number} {model[:50]}"] = chart
+        curves = (
+            (sweep.name, chart)
+            for sweep in result.sweeps
+            for chart in grid_charts.sweep_charts(result, grid, sweep, measure)
+        )
+        for number, (name, chart) in enumerate(curves, 1):
+            sweeps[f"sweep {measure} {number} {name[:50]}"] = chart
+    confusions = grid_charts.confusion_chart(grid.best)
+    return {
+        "sizes": sizes,
+        "sweeps": sweeps,
+        "confusions": {"confusion-best": confusions} if confusions else {},
+    }

@@ -1,145 +1,214 @@
-"""A comparison's tables and figures, for the reader."""
+"""The main tables of a comparison: methods by size, by corpus, and along a sweep."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from statistics import mean, stdev
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from string import ascii_lowercase
 
-from markupsafe import Markup
-
-from textfs_cli.core.messages import counted
-from textfs_cli.metrics.assessment import Assessment
-from textfs_cli.metrics.grid import Cell, GridResult
-from textfs_cli.report import charts, scores
-from textfs_cli.report.tables import Number, Table
-from textfs_cli.store.versions import MADE_BY
-
-K = TypeVar("K")
-
-MEASURES = {"macro_f1": "Macro-F1", "accuracy": "Accuracy"}
-_MOST_CLASSES_DRAWN = 60
+from textfs_cli.metrics.grid import NO_PROJECTION, Cell, Contest, Grid, GridResult, Sweep, grouped
+from textfs_cli.report import grid_wording as words
+from textfs_cli.report.language import tr
+from textfs_cli.report.scores import SIGNIFICANT, p_value
+from textfs_cli.report.tables import CellValue, Number, Table, mean_and_sd, percent, sentences
 
 
-def _grouped(cells: Iterable[Cell], key: Callable[[Cell], K]) -> dict[K, list[Cell]]:
-    groups: dict[K, list[Cell]] = {}
-    for cell in cells:
-        groups.setdefault(key(cell), []).append(cell)
-    return groups
+def spread_column(cells: Sequence[Cell | None], score: str) -> list[Number | None]:
+    """Mean ± sd, the greatest mean in bold if there is another to beat."""
+    means = {cell: percent(cell.mean(score)).text for cell in cells if cell}
+    best = max(means.values(), key=float) if len(set(means.values())) > 1 else None
+    return [mean_and_sd(cell.values(score), means[cell] == best) if cell else None for cell in cells]
 
 
-def _model(cell: Cell) -> str:
-    return cell.classifier if cell.projection == "none" else f"{cell.projection} + {cell.classifier}"
+class _Scores:
+    """The scores of one table, with their marks, and then the note that explains those."""
 
+    def __init__(self, result: GridResult, grids: Sequence[Grid], measure: str, tested: bool = True) -> None:
+        self.result, self.grids, self.measure = result, grids, measure
+        self.tests = [test for grid in grids for test in grid.tests[result.varied]] if tested else []
+        self.cells: list[Cell] = []
+        self.letters: dict[int, str] = {}
 
-def signature(result: GridResult) -> str:
-    """The settings that all cells share, in a line."""
-    settings = result.settings
-    data = "; ".join(
-        f"{role} {counted(corpus['documents'], 'document')} in {counted(corpus['classes'], 'class')}"
-        for role, corpus in settings["data"].items()
-    )
-    lists = [
-        f"{key} {len(words):,}"
-        for key, words in settings["tokeniser"].items()
-        if words and key not in ("segmenter", "rules")
-    ]
-    tokeniser = ", ".join([settings["tokeniser"]["segmenter"], *lists])
-    return f"{settings['design'].capitalize()}; {data}; {tokeniser}; seed {settings['seed']}; {MADE_BY}"
+    def column(self, cells: Sequence[Cell | None]) -> list[CellValue]:
+        self.cells += filter(None, cells)
+        return [
+            number._replace(mark=self._star(cell, cells) + self._letter(cell)) if cell and number else None
+            for cell, number in zip(cells, spread_column(cells, self.measure), strict=True)
+        ]
 
+    def _star(self, cell: Cell, beside: Sequence[Cell | None]) -> str:
+        """Against the baseline in the same column. With none there, it must differ from every size, alike."""
+        own = [test for test in self.tests if test.first is cell]
+        tests = [test for test in own if test.second in beside] or own
+        significant = all(getattr(test.corrected, self.measure) < SIGNIFICANT for test in tests)
+        directions = {getattr(test.difference, self.measure) > 0 for test in tests}
+        return words.SIGNIFICANCE_MARK if significant and len(directions) == 1 else ""
 
-def size_table(result: GridResult, measure: str) -> Table:
-    """The table that papers print: a row for each method and a column for each number of terms."""
-    sizes = sorted({cell.top for cell in result.cells}, key=lambda top: (top is None, top))
-    rows = []
-    for model, cells in _grouped(result.cells, _model).items():
-        values = {(cell.selector, cell.top): getattr(cell.scored.measures, measure) for cell in cells}
-        selectors = list(_grouped(cells, lambda cell: cell.selector))
-        columns = [scores.best_in_bold([values.get((name, top)) for name in selectors]) for top in sizes]
-        rows += [[model, *row] for row in zip(selectors, *columns, strict=True)]
-    header = ["Classifier", "Selector", *(f"{top:,}" if top else "own size" for top in sizes)]
-    note = f"{signature(result)}. {scores.unclassified_note([cell.scored for cell in result.cells])}"
-    return Table(f"{MEASURES[measure]} (%) by number of terms", header, rows, note.rstrip())
+    def _letter(self, cell: Cell) -> str:
+        if not cell.is_short:
+            return ""
+        rounds, place = divmod(len(self.letters), len(ascii_lowercase))
+        return self.letters.setdefault(cell.features, ascii_lowercase[place] * (rounds + 1))
 
-
-def score_tables(result: GridResult) -> list[Table]:
-    tables = scores.summary_tables([cell.scored for cell in result.cells], "Method")
-    if len(result.best.folds) == 1:
-        return tables
-
-    def spread(shares: Sequence[float]) -> Number:
-        return Number(f"{100 * mean(shares):.2f} ± {100 * stdev(shares):.2f}")
-
-    rows: list[list[Any]] = []
-    for cell in result.cells:
-        confusions = [fold.scored.confusion for fold in cell.folds]
-        folds = [(one.accuracy, *one.macro, one.micro.f1) for one in confusions]
-        rows.append([cell.scored.name, *map(spread, zip(*folds, strict=True))])
-    header = ["Method", "Accuracy", "Macro-P", "Macro-R", "Macro-F1", "Micro-F1"]
-    note = "The other tables score the predictions of all folds together."
-    return [*tables, Table("Mean and standard deviation over the folds (%)", header, rows, note)]
-
-
-def significance_tables(result: GridResult) -> list[Table]:
-    return [
-        scores.comparison_table(tests, f"Each {kind} against {result.settings['baselines'][kind]}")
-        for kind, tests in result.tests.items()
-        if tests
-    ]
-
-
-def class_tables(result: GridResult) -> list[Table]:
-    """F1 by class, with the selectors side by side; or, if there is only one, the classifiers."""
-    several = len({cell.selector for cell in result.cells}) > 1
-    groups = _grouped(result.cells, lambda cell: (_model(cell) if several else cell.selector, cell.top))
-    tables = []
-    for (shared, top), cells in groups.items():
-        title = f"F1 by class (%): {shared}" + (f", {counted(top, 'term')}" if top else "")
-        names = [cell.selector if several else _model(cell) for cell in cells]
-        tables.append(
-            replace(scores.side_by_side([cell.scored for cell in cells], title), header=["Class", *names])
+    def note(self, *more: str) -> str:
+        result, kind = self.result, self.result.varied
+        stars = tr(
+            "* Differs significantly from {baseline} ({test}, p < 0.05 after Holm's correction).",
+            baseline=words.method_name(kind, result.settings["baselines"][kind]),
+            test=words.test_name(self.grids),
         )
-    return tables
+        sizes = words.phrases(f"{letter} = {size:,}" for size, letter in self.letters.items())
+        return sentences(
+            words.spread_note(self.grids),
+            tr("The best is in bold.") if len(self.cells) > 1 else "",
+            stars if self.tests else "",
+            tr("A letter marks a selector that had fewer terms than asked: {sizes}.", sizes=sizes)
+            if sizes
+            else "",
+            words.leak_note(self.cells),
+            *more,
+            words.unclassified_note(self.cells, self.grids),
+            words.settings_note(result, self.grids),
+        )
 
 
-def time_table(result: GridResult) -> Table:
-    stages = list(result.best.folds[0].seconds)
-    rows: list[list[Any]] = [
-        [cell.scored.name, cell.features]
-        + [Number(f"{sum(fold.seconds[stage] for fold in cell.folds):.2f}") for stage in stages]
-        for cell in result.cells
+def _size_text(cells: Sequence[Cell]) -> Number:
+    """The size asked for or, where the selector chose, the least and the most that it kept."""
+    sizes = sorted({cell.top or cell.features for cell in cells})
+    return Number("–".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]])))
+
+
+def _method_columns(cells: Sequence[Cell]) -> tuple[dict[str, list[CellValue]], str]:
+    """The columns that name the rows, and a sentence for a classifier that all share."""
+    models: list[CellValue] = list(map(words.model_name, cells))
+    selectors: list[CellValue] = [words.marked(words.selector_name(cell), cell) for cell in cells]
+    if len(set(models)) > 1:
+        return {tr("Classifier"): models, tr("Selector"): selectors}, ""
+    return {tr("Selector"): selectors}, tr("The classifier is {name}.", name=models[0])
+
+
+def _rivals(cells: Sequence[Cell]) -> list[list[Cell]]:
+    """The groups within which the best is in bold."""
+    several = len({cell.selector for cell in cells}) > 1
+    return list(grouped(cells, lambda cell: several and words.model_name(cell)).values())
+
+
+def label(name: str, grid: Grid, result: GridResult) -> str:
+    return f"{name}:{grid.corpus}" if len(result.grids) > 1 else name
+
+
+def size_table(result: GridResult, grid: Grid, measure: str) -> Table:
+    """The table that papers print: a row for each method and a column for each number of terms."""
+    sizes = sorted({cell.top for cell in grid.main_cells}, key=lambda top: (top is None, top))
+    scores, firsts = _Scores(result, [grid], measure), []
+    figures: list[tuple[CellValue, ...]] = []
+    for rivals in _rivals(grid.main_cells):
+        methods = grouped(rivals, lambda cell: (cell.selector, *cell.others("selector"))).values()
+        by_size = [{cell.top: cell for cell in cells} for cells in methods]
+        columns = [scores.column([row.get(top) for row in by_size]) for top in sizes]
+        if None in sizes:
+            columns.append([row[None].features if None in row else None for row in by_size])
+        firsts += [cells[0] for cells in methods]
+        figures += zip(*columns, strict=True)
+    names, shared = _method_columns(firsts)
+    header = [*names, *(f"{top:,}" if top else tr("own size") for top in sizes)]
+    header += [tr("Terms kept")] * (None in sizes)
+    rows = [[*name, *row] for *name, row in zip(*names.values(), figures, strict=True)]
+    title = words.on_corpus(
+        tr("{measure} (%) by number of terms", measure=words.score_names()[measure]), grid, result
+    )
+    return Table(title, header, rows, scores.note(shared), label(measure, grid, result))
+
+
+def corpus_table(result: GridResult, measure: str) -> Table:
+    """A row for each method and a column for each corpus, with average ranks and Friedman's test."""
+    scores, contests = _Scores(result, result.grids, measure), result.contests[result.varied]
+    ranked = [getattr(contest.rankings, measure) for contest in contests if contest.rankings]
+    figures: list[tuple[CellValue, ...]] = []
+    for contest in contests:
+        columns = [scores.column(cells) for cells in zip(*contest.cells, strict=True)]
+        ranks = _rank_columns(contest, measure)[: 3 if len(ranked) > 1 else len(ranked)]
+        figures += zip(map(_size_text, contest.cells), *columns, *ranks, strict=True)
+    names, shared = _method_columns([cells[0] for contest in contests for cells in contest.cells])
+    header = [*names, tr("Terms used"), *(grid.corpus for grid in result.grids)]
+    friedman = ""
+    if len(ranked) == 1:
+        header.append(tr("Average rank"))
+        friedman = tr(
+            "Friedman's test of the ranks: χ²({freedom}) = {statistic:.2f}, {p}.",
+            freedom=len(ranked[0].average_ranks) - 1,
+            statistic=ranked[0].statistic,
+            p=words.p_text(ranked[0].p),
+        )
+    elif ranked:
+        header += [tr("Average rank"), "χ²", tr("p")]
+        friedman = tr("χ² and p are Friedman's test of the ranks in the group of rows that they head.")
+    rows = [[*name, *row] for *name, row in zip(*names.values(), figures, strict=True)]
+    title = tr("{measure} (%) by corpus", measure=words.score_names()[measure])
+    return Table(title, header, rows, scores.note(friedman, shared), f"corpora:{measure}")
+
+
+def _rank_columns(contest: Contest, measure: str) -> list[list[CellValue]]:
+    blanks: list[CellValue] = [None] * (len(contest.cells) - 1)
+    if contest.rankings is None:
+        return [[None]] * 3
+    ranks, statistic, p = getattr(contest.rankings, measure)
+    return [
+        [Number(f"{rank:.2f}", bool(rank == ranks.min() < ranks.max())) for rank in ranks],
+        [Number(f"{statistic:.2f}"), *blanks],
+        [p_value(p), *blanks],
     ]
-    note = (
-        "Summed over the folds. A ranking serves every size, and a projection (with the weighting) every "
-        "classifier, so those times repeat. Reading and counting are shared by all and left out."
+
+
+def corpus_list(result: GridResult) -> Table:
+    rows: list[list[CellValue]] = [
+        [
+            grid.corpus,
+            words.design_text(grid.design),
+            sum(side["documents"] for side in grid.data.values()),
+            max(side["classes"] for side in grid.data.values()),
+        ]
+        for grid in result.grids
+    ]
+    return Table(
+        tr("The corpora"), [tr("Corpus"), tr("Design"), tr("Documents"), tr("Classes")], rows, "", "corpora"
     )
-    return Table("Seconds", ["Method", "Terms", *map(str.capitalize, stages)], rows, note)
 
 
-def size_charts(result: GridResult, measure: str) -> dict[str, Markup]:
-    """For each classifier, the measure against the number of terms; or bars, if there is only one size."""
-    label = f"{MEASURES[measure]} (%)"
-
-    def value(cell: Cell) -> float:
-        return 100 * float(getattr(cell.scored.measures, measure))
-
-    if len({cell.top for cell in result.cells} - {None}) < 2:
-        return {
-            "": charts.bar_chart({cell.scored.name: value(cell) for cell in result.cells}, label, "{:.2f}")
-        }
-    figures = {}
-    for model, cells in _grouped(result.cells, _model).items():
-        sized = _grouped((cell for cell in cells if cell.top), lambda cell: cell.selector)
-        lines = {name: [(cell.top or 0, value(cell)) for cell in group] for name, group in sized.items()}
-        levels = {f"{c.selector}, {counted(c.features, 'term')}": value(c) for c in cells if not c.top}
-        figures[model] = charts.line_chart(lines, model, "Number of terms", label, log_x=True, levels=levels)
-    return figures
+def swept_cells(result: GridResult, grid: Grid, sweep: Sweep) -> list[Cell]:
+    """In the order of the sweep's values, and without those that only another kind's sweep asks for."""
+    usual = {cell.others(sweep.kind) for cell in grid.main_cells}
+    by_name = grouped(grid.cells, lambda cell: getattr(cell, sweep.kind))
+    return [cell for name in sweep.points for cell in by_name[name] if cell.others(sweep.kind) in usual]
 
 
-def confusion_chart(scored: Assessment) -> Markup | None:
-    confusion = scored.confusion
-    if len(confusion.labels) > _MOST_CLASSES_DRAWN:
-        return None
-    title = f"{scored.name}: true class (row) by prediction (column)"
-    return charts.heat_map(
-        confusion.counts.tolist(), confusion.labels, scores.predicted_names(confusion), title
+def sweep_title(sweep: Sweep, measure: str) -> str:
+    options = words.phrases(next(iter(sweep.points.values())))
+    name = words.method_name(sweep.kind, sweep.name)
+    return tr(
+        "{measure} (%) of {name} by {options}",
+        measure=words.score_names()[measure],
+        name=name,
+        options=options,
     )
+
+
+def sweep_table(result: GridResult, sweep: Sweep, measure: str) -> Table:
+    """A row for each setting and a column for each corpus."""
+    scores, kind = _Scores(result, result.grids, measure, tested=False), sweep.kind
+    by_corpus = [
+        grouped(swept_cells(result, grid, sweep), lambda cell: (cell.others(kind), cell.top))
+        for grid in result.grids
+    ]
+    other_kinds = {other: name for other, name in words.kind_names().items() if other != kind}
+    if {cell.projection for cell in result.cells} == {NO_PROJECTION}:
+        other_kinds.pop("projection", None)
+    rows: list[list[CellValue]] = []
+    for key in by_corpus[0]:
+        columns = [groups[key] for groups in by_corpus]
+        figures = zip(*map(scores.column, columns), strict=True)
+        for cells, row in zip(zip(*columns, strict=True), figures, strict=True):
+            first, *others = (words.method_name(other, getattr(cells[0], other)) for other in other_kinds)
+            values = map(str, sweep.points[getattr(cells[0], kind)].values())
+            rows.append([words.marked(first, cells[0]), *others, *values, _size_text(cells), *row])
+    corpora = [grid.corpus for grid in result.grids]
+    header = [*other_kinds.values(), *next(iter(sweep.points.values())), tr("Terms used")]
+    header += corpora if len(corpora) > 1 else [words.score_names()[measure]]
+    return Table(sweep_title(sweep, measure), header, rows, scores.note(), f"sweep:{measure}")

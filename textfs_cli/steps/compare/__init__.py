@@ -1,4 +1,5 @@
 """`textfs compare`: a grid of methods, from a config to tables and figures.
 
-`config` and `methods` say what to run, `study` on which documents, `cells` runs it, and `run` writes it up.
+`config` says what to run, `study` on which documents, `selecting` and `cells` run it, `measure` scores it,
+and `run` writes it up.
 """

@@ -7,24 +7,29 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from scipy.sparse import csr_array
+
+from textfs_cli.core.document import LAYERS
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.identity import identities
 from textfs_cli.core.messages import log, track
 from textfs_cli.loading.feature_lists import FeatureFile, check_tokeniser, feature_keys
 from textfs_cli.loading.leaks import Fitted, refuse_leak
 from textfs_cli.selection.selectors import select_terms
-from textfs_cli.steps.compare.cache import Cache, corpus_digest, digest
+from textfs_cli.steps.compare.cache import Cache, digest
 from textfs_cli.steps.compare.config import Config
-from textfs_cli.steps.compare.methods import NO_SELECTION, Method
+from textfs_cli.steps.compare.methods import Method
 from textfs_cli.steps.compare.own_function import OwnFunction
 from textfs_cli.steps.compare.study import Fold, Study
+from textfs_cli.text.counting import count_terms
 from textfs_cli.vectors.counts import count
 
 
 class Choice(NamedTuple):
     """The terms of a selector at one size in one fold.
 
-    `written` spells each by its key, or is None for every term. `fitted` has the identities of the
+    `written` spells each by its key, or is None if none is left out. `fitted` has the identities of the
     documents that a ranked list was made from. `seconds` is the time for the whole ranking.
     """
 
@@ -37,7 +42,7 @@ class Choice(NamedTuple):
 
 
 def sizes_of(selector: Method, config: Config) -> tuple[int | None, ...]:
-    if selector.method == NO_SELECTION:
+    if selector.keeps_everything:
         return (None,)
     return tuple(dict.fromkeys(top or selector.default_top for top in selector.top or config.top))
 
@@ -51,7 +56,7 @@ def check_lists(config: Config, study: Study) -> None:
                 refuse_leak(own.path, own.provenance.documents, identities(fold.train.entries), fold.test)
         elif isinstance(own, FeatureFile):
             log.warning(
-                "%s does not say what it was made from; its scores hold only if no test document was",
+                "%s does not say what it was made from, so the tables mark it as unchecked for leaks",
                 own.path,
             )
 
@@ -59,19 +64,27 @@ def check_lists(config: Config, study: Study) -> None:
 def choose_terms(config: Config, study: Study, store: Cache) -> Iterator[Choice]:
     workers = config.options.workers
     all_counts = cache(partial(count, study.train, workers=workers))
-    training = {fold.number: corpus_digest(fold.train) for fold in study.folds}
+
+    @cache
+    def all_layers() -> dict[int, csr_array]:
+        return {number: count_terms(study.train, parts, workers) for number, parts in LAYERS.items()}
+
+    def layers_of(fold: Fold) -> dict[int, csr_array]:
+        return {number: layer[np.flatnonzero(fold.train_rows)] for number, layer in all_layers().items()}
 
     def ranked(selector: Method, fold: Fold, top: int | None) -> tuple[list[str], float]:
         if isinstance(selector.own, FeatureFile):
             return selector.own.entries, 0.0
         # A user's function always runs: what else it imports or reads cannot be known.
-        key = None if selector.own else digest(training[fold.number], selector.method, selector.options, top)
+        key = None if selector.own else digest(fold.digests[0], selector.method, selector.options, top)
         if key and (found := store.get(key)):
             return found[0], found[1]
         counts = all_counts().subset(fold.train_rows)
         start = time.perf_counter()
         if isinstance(selector.own, OwnFunction):
-            terms = selector.own.rank(fold.train, counts, config.seed, selector.options)
+            terms = selector.own.rank(
+                fold.train, counts, partial(layers_of, fold), config.seed, selector.options
+            )
         else:
             terms = select_terms(
                 fold.train, selector.method, top, counts, workers, **selector.options
@@ -84,7 +97,7 @@ def choose_terms(config: Config, study: Study, store: Cache) -> Iterator[Choice]
     # The user's own come first, since they are the likeliest to fail.
     work = list(product(sorted(config.selectors, key=lambda selector: not selector.own), study.folds))
     for selector, fold in track(work, "Selecting", len(work)):
-        if selector.method == NO_SELECTION:
+        if selector.keeps_everything:
             yield Choice(selector, None, fold, None, {}, 0.0)
             continue
         sizes = sizes_of(selector, config)

@@ -3,32 +3,42 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.errors import InputError
+from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.identity import identities
 from textfs_cli.core.messages import counted, log
 from textfs_cli.loading.classes import refuse_several_labels
 from textfs_cli.loading.corpora import labelled, load_corpora
 from textfs_cli.loading.leaks import count_leak, seen_in_training
 from textfs_cli.metrics.folds import fold_numbers, held_out
+from textfs_cli.metrics.grid import Design
+from textfs_cli.steps.compare.cache import corpus_digest
 from textfs_cli.steps.compare.config import Config
+from textfs_cli.steps.compare.datasets import Dataset
 
 Mask = NDArray[np.bool_]
 
 
 class Fold(NamedTuple):
-    """The corpora of one run, and where their documents are in the study's."""
+    """The corpora of one run, their digests, and where their documents are in the study's."""
 
+    repeat: int
     number: int
     train: Corpus
     test: Corpus
     train_rows: Mask
     test_rows: Mask
+    digests: tuple[str, str]
+
+    @classmethod
+    def of(cls, repeat: int, number: int, train: Corpus, test: Corpus, *rows: Mask) -> Self:
+        return cls(repeat, number, train, test, rows[0], rows[1], (corpus_digest(train), corpus_digest(test)))
 
 
 @dataclass(frozen=True)
@@ -38,23 +48,46 @@ class Study:
     train: Corpus
     test: Corpus
     folds: list[Fold]
-    design: str
+    design: Design
 
 
-def load_study(config: Config) -> Study:
-    corpora = load_corpora([path for path in config.sources if path], config.options)
+def load_study(dataset: Dataset, config: Config) -> Study:
+    corpora = _corpora(dataset)
     train = labelled(corpora[0], "a comparison")
     if len(corpora) == 2:
-        return _given_split(train, corpora[1], config)
-    corpus = _without_duplicates(train) if config.drop_duplicates else train
-    (corpus,) = _largest_classes([corpus], config.largest_classes)
+        return _given_split(train, corpora[1], dataset)
+    corpus = _without_duplicates(train) if dataset.drop_duplicates else train
+    (corpus,) = _largest_classes([corpus], dataset.largest_classes)
+    divisions = [_test_sets(corpus, config, config.seed + repeat) for repeat in range(config.repeats)]
+    folds = [
+        Fold.of(repeat, number, corpus.subset(~test), corpus.subset(test), ~test, test)
+        for repeat, tests in enumerate(divisions, 1)
+        for number, test in enumerate(tests, 1)
+    ]
+    if lone := sorted(
+        {label for fold in folds for label in np.setdiff1d(fold.test.labels, fold.train.labels)}
+    ):
+        log.warning("%s: too few documents to both train and test, so they count as misses", ", ".join(lone))
+    test_to_train = sum(len(fold.test) for fold in folds) / sum(len(fold.train) for fold in folds)
+    design = Design(len(divisions[0]), config.repeats, config.test_share, test_to_train)
+    return Study(corpus, corpus, folds, design)
+
+
+def _corpora(dataset: Dataset) -> list[Corpus]:
+    loaded = [side for side in dataset.sides if isinstance(side, Corpus)]
+    if not loaded:
+        return load_corpora([side for side in dataset.sides if isinstance(side, Path)], dataset.options)
+    if len(loaded) < len(dataset.sides) or loaded[0].terms is not loaded[-1].terms:
+        raise OptionError("train and test must share their terms; load them together, or give both as paths")
+    return loaded
+
+
+def _test_sets(corpus: Corpus, config: Config, seed: int) -> list[Mask]:
     if config.test_share:
-        tests = [held_out(corpus, config.test_share, config.seed)]
-        design = f"stratified split, {config.test_share:.0%} for testing"
+        tests = [held_out(corpus, config.test_share, seed)]
     else:
-        numbers = fold_numbers(corpus, min(config.folds, len(corpus) + 1), config.seed)
+        numbers = fold_numbers(corpus, min(config.folds, len(corpus) + 1), seed)
         tests = [numbers == number for number in range(numbers.max() + 1)]
-        design = f"stratified {len(tests)}-fold cross-validation"
         if len(tests) < config.folds:
             log.warning(
                 "%s has too few distinct documents for %d folds; using %d",
@@ -66,17 +99,10 @@ def load_study(config: Config) -> Study:
         raise InputError(
             f"{corpus.name} is too small to divide and still train on two classes; add documents"
         )
-    if lone := sorted(
-        set().union(*(set(corpus.labels[t].tolist()) - set(corpus.labels[~t].tolist()) for t in tests))
-    ):
-        log.warning("%s: too few documents to both train and test, so they count as misses", ", ".join(lone))
-    folds = [
-        Fold(n, corpus.subset(~test), corpus.subset(test), ~test, test) for n, test in enumerate(tests, 1)
-    ]
-    return Study(corpus, corpus, folds, design)
+    return tests
 
 
-def _given_split(train: Corpus, test: Corpus, config: Config) -> Study:
+def _given_split(train: Corpus, test: Corpus, dataset: Dataset) -> Study:
     refuse_several_labels(test)
     training = identities(train.entries)
     if count_leak(training, training, test):
@@ -84,12 +110,12 @@ def _given_split(train: Corpus, test: Corpus, config: Config) -> Study:
             f"{test.name} is the training corpus or a part of it, which would inflate the scores; "
             "test on other documents, or give one corpus with folds"
         )
-    if config.drop_duplicates:
+    if dataset.drop_duplicates:
         train, test = (
             _without_duplicates(train),
             _without_duplicates(test, seen_in_training([training], test)),
         )
-    train, test = _largest_classes([train, test], config.largest_classes)
+    train, test = _largest_classes([train, test], dataset.largest_classes)
     classes, tested = set(labelled(train, "a comparison").labels.tolist()), set(test.labels.tolist()) - {""}
     if not tested & classes:
         raise InputError(f"{test.name} has no document in a class of {train.name}; give both the same labels")
@@ -97,8 +123,8 @@ def _given_split(train: Corpus, test: Corpus, config: Config) -> Study:
         log.warning(
             "%s: in %s but not in %s, so they count as misses", ", ".join(strange), test.name, train.name
         )
-    fold = Fold(1, train, test, np.ones(len(train), bool), np.ones(len(test), bool))
-    return Study(train, test, [fold], "given training and test sets")
+    fold = Fold.of(1, 1, train, test, np.ones(len(train), bool), np.ones(len(test), bool))
+    return Study(train, test, [fold], Design(1, 1, None, len(test) / len(train)))
 
 
 def _without_duplicates(corpus: Corpus, seen: Sequence[bool] = ()) -> Corpus:
