@@ -1,6 +1,6 @@
 """`textfs extract`: a corpus to a folder of keywords, features and counts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,8 +30,8 @@ from textfs_cli.store.versions import MADE_BY
 
 _TABLES = ("keywords.csv", "documents.csv", "features.csv", "terms.csv", "cooccurrence.csv", "trends.csv")
 _REPORTS = ("report.html", "review.xlsx")
-_KEYWORD_COLUMNS = ("doc", "label", "rank", "term", "score", "layer")
-_DOCUMENT_COLUMNS = (
+KEYWORD_COLUMNS = ("doc", "label", "rank", "term", "score", "layer")
+DOCUMENT_COLUMNS = (
     *("doc", "label", "status", "note", "year", "title", "author_keywords", "abstract"),
     *("key", "authors", "source", "doi", "duplicate_of"),
 )
@@ -60,6 +60,7 @@ class Extraction:
     hide_keywords: bool
     keywords: list[list[Keyword]]
     features: list[Feature]
+    provenance: Provenance
     review: Review
 
 
@@ -76,30 +77,32 @@ def extract(
 ) -> Extraction:
     corpus = load_corpus(source, options)
     found = analyse(corpus, method, top, hide_keywords, count, min_weight, options.workers)
-    corrected = sorted(entry.key for entry in found.listing if entry.corrected)
     _warn_of_lost_corrections(folder, found.listing)
-    write_csv(folder / "documents.csv", _DOCUMENT_COLUMNS, map(_document_row, found.listing))
-    provenance = Provenance.of(
-        found.corpus,
-        method="four-layer",
-        keyword_method=method,
-        top=top,
-        hide_keywords=hide_keywords,
-        corrected=corrected,
-    )
-    write_fitted_csv(folder / "features.csv", Feature._fields, found.features, provenance)
-    _write_review(folder, found)
+    for name, (columns, rows) in tables(found).items():
+        if name == "features":
+            write_fitted_csv(folder / "features.csv", columns, rows, found.provenance)
+        else:
+            write_csv(folder / f"{name}.csv", columns, rows)
     _write_synonyms(folder / "synonyms.suggested.txt", found.review.synonyms, options.synonyms)
-    write_csv(folder / "keywords.csv", _KEYWORD_COLUMNS, _keyword_rows(found))
+    _write_reports(folder, found)
     _summarise(found, folder)
     return found
 
 
-def _write_review(folder: Path, found: Extraction) -> None:
+def tables(found: Extraction) -> dict[str, tuple[Sequence[str], Iterable[Sequence[object]]]]:
+    """The columns and rows of each CSV file, by its stem."""
+    return {
+        "documents": (DOCUMENT_COLUMNS, map(document_row, found.listing)),
+        "keywords": (KEYWORD_COLUMNS, keyword_rows(found.corpus, found.keywords)),
+        "features": (Feature._fields, found.features),
+        "terms": (TermCount._fields, found.review.counts),
+        "cooccurrence": (Pair._fields, found.review.pairs),
+        "trends": (Trend._fields, found.review.trends),
+    }
+
+
+def _write_reports(folder: Path, found: Extraction) -> None:
     review = found.review
-    write_csv(folder / "terms.csv", TermCount._fields, review.counts)
-    write_csv(folder / "cooccurrence.csv", Pair._fields, review.pairs)
-    write_csv(folder / "trends.csv", Trend._fields, review.trends)
     write_review_workbook(folder / "review.xlsx", found.corpus.entries, review)
     charts = review_charts(review)
     for name in CHARTS:
@@ -148,11 +151,19 @@ def analyse(
     columns, *others = four_layer_features(corpus, workers=workers)
     rows = zip(corpus.written(columns), *(values.tolist() for values in others), strict=True)
     features = [Feature(rank, *row) for rank, row in enumerate(rows, 1)]
+    provenance = Provenance.of(
+        corpus,
+        method="four-layer",
+        keyword_method=method,
+        top=top,
+        hide_keywords=hide_keywords,
+        corrected=sorted(entry.key for entry in read.listing if entry.corrected),
+    )
     review = review_keywords(corpus, keywords, count, min_weight)
-    return Extraction(corpus, read.listing, hide_keywords, keywords, features, review)
+    return Extraction(corpus, read.listing, hide_keywords, keywords, features, provenance, review)
 
 
-def _document_row(entry: Entry) -> tuple[str, ...]:
+def document_row(entry: Entry) -> tuple[str, ...]:
     return (
         *(entry.id, entry.written_label, entry.status, entry.remark, entry.year, entry.title),
         *(";".join(entry.keywords), entry.abstract, entry.key, ";".join(entry.authors)),
@@ -160,14 +171,14 @@ def _document_row(entry: Entry) -> tuple[str, ...]:
     )
 
 
-def _keyword_rows(found: Extraction) -> Iterator[tuple[object, ...]]:
-    for entry, keywords in zip(found.corpus.entries, found.keywords, strict=True):
+def keyword_rows(corpus: Corpus, lists: Sequence[Sequence[Keyword]]) -> Iterator[tuple[object, ...]]:
+    for entry, keywords in zip(corpus.entries, lists, strict=True):
         for rank, keyword in enumerate(keywords, 1):
             yield entry.id, entry.label, rank, keyword.term, keyword.score, keyword.layer
 
 
 def _summarise(found: Extraction, folder: Path) -> None:
-    review = found.review
+    review, least = found.review, found.review.min_weight
     log.info(
         "Found author keywords in %s%s and an abstract in %s",
         counted(sum(bool(entry.keywords) for entry in found.listing), "document"),
@@ -182,9 +193,7 @@ def _summarise(found: Extraction, folder: Path) -> None:
         counted(sum(map(len, found.keywords)), "keyword"),
         counted(len(found.features), "feature"),
         counted(len(review.pairs), "pair"),
-        f" (those in {review.min_weight} documents or more; see --min-weight)"
-        if review.min_weight > 1
-        else "",
+        f" (those in {least} documents or more; see --min-weight)" if least > 1 else "",
         folder,
     )
     if review.synonyms:
