@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -28,19 +28,26 @@ def corpus_digest(corpus: Corpus) -> str:
 
 @dataclass(frozen=True)
 class Cache:
-    folder: Path
+    """With no `folder`, the work is kept in memory."""
 
-    def _path(self, key: str) -> Path:
-        return self.folder / CACHE_FOLDER / f"{digest(program_digest(), key)}.json.gz"
+    folder: Path | None
+    _held: dict[str, bytes] = field(default_factory=dict, init=False, repr=False)
 
     def get(self, key: str) -> Any:
         """What was put under `key`; None if nothing was, or if it is damaged."""
         try:
-            return json.loads(gzip.decompress(self._path(key).read_bytes()))
-        except (OSError, EOFError, ValueError, zlib.error):
+            data = _path(self.folder, key).read_bytes() if self.folder else self._held[key]
+            return json.loads(gzip.decompress(data))
+        except (KeyError, OSError, EOFError, ValueError, zlib.error):
             return None
 
     def put(self, key: str, value: object) -> None:
-        write_cached(
-            self._path(key), gzip.compress(json.dumps(value, ensure_ascii=False).encode(), 1, mtime=0)
-        )
+        data = gzip.compress(json.dumps(value, ensure_ascii=False).encode(), 1, mtime=0)
+        if self.folder:
+            write_cached(_path(self.folder, key), data)
+        else:
+            self._held[key] = data
+
+
+def _path(folder: Path, key: str) -> Path:
+    return folder / CACHE_FOLDER / f"{digest(program_digest(), key)}.json.gz"

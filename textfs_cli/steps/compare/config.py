@@ -88,7 +88,7 @@ def make_config(
 ) -> Config:
     """From a config's keys, with paths relative to `folder`.
 
-    A program may also give a `Corpus` for a path, and a function or classifier for its name.
+    A program may also give a `Corpus` for a path, and a function, list or classifier for its name.
     """
     table, given = underscored(keys), options or CorpusOptions()
     _check_keys(table)

@@ -35,8 +35,8 @@ from textfs_cli.steps.compare.selecting import check_lists, choose_terms
 from textfs_cli.steps.compare.study import Study, load_study
 
 
-def measure(config: Config, folder: Path) -> GridResult:
-    """Run every cell on every corpus. `folder` keeps the work, and the result's predictions."""
+def measure(config: Config, folder: Path | None = None) -> GridResult:
+    """Run every cell on every corpus. `folder`, if any, keeps the work and the result's predictions."""
     for side in (side for dataset in config.datasets for side in dataset.sides):
         if isinstance(side, Path):
             require_existing(side)

@@ -151,11 +151,15 @@ class MethodFinder:
             refuse_unknown([method], list(_KINDS[kind][0]), kind)
             return Recipe(kind, method, method, None, self.seed)
         if isinstance(own, FeatureFile):
-            return Recipe(kind, own.path.stem, method, own, self.seed)
+            return Recipe(
+                kind, own.path.stem, method if isinstance(method, str) else own.path.name, own, self.seed
+            )
         written = method if isinstance(method, str) else f"{own.source}:{own.name}"
         return Recipe(kind, own.name, written, own, self.seed)
 
     def _own(self, kind: str, method: Any) -> Own | None:
+        if kind == "selector" and isinstance(method, FeatureFile):
+            return method
         if kind == "selector" and callable(method):
             return OwnFunction.of(method)
         if kind == "classifier" and (callable(method) or hasattr(method, "fit")):
