@@ -4,7 +4,7 @@ import pytest
 from helpers import ROOT, SAMPLE, read_rows, write_files
 
 DEBRIS = (
-    "de von 106km2 48h 1.5mg 14th mL GHz cm-1 万公顷 所示 见表 如图 图 Fig.1 Table Eq.3 x1 t-1 α1 Δt ij "
+    "de von 106km2 48h 1.5mg 14th mL GHz cm-1 万公顷 三十五 所示 见表 如图 图 Fig.1 Table Eq.3 x1 t-1 α1 Δt ij "
     "矩阵A sin www.example.org"
 )
 TERMS = "5G 3D CO2 O3 pH Cd p53 DE ML 维生素D 图像 表面 模式 灌溉 family"
@@ -63,11 +63,9 @@ def test_debris_is_in_no_level_and_terms_that_look_like_it_are(textfs, layer):
     assert found.keys() - {"小麦", "矩阵", "维生素"} == set(TERMS.split())
 
 
-def test_adverbs_are_in_neither_level_3_nor_4(textfs):
-    write_files(
-        "in", {"a.txt": paper("小麦，水稻", "产量，品质", "终于，namely", "逐渐，finally，逐渐，finally")}
-    )
-    assert set(four_layers(textfs, "in").values()) == {"1", "2"}
+def test_adverbs_are_not_in_level_4(textfs):
+    write_files("in", {"a.txt": paper("小麦", "产量", "", "逐渐，finally，逐渐，finally")})
+    assert four_layers(textfs, "in") == {"小麦": "1", "产量": "2"}
 
 
 def test_a_title_or_the_dictionary_makes_a_term_of_it(textfs):

@@ -42,7 +42,9 @@ _DEBRIS_IN_PROSE = (
     rf"[\d.]+(?:[-~][\d.]+)?(?:{_UNIT}|[adht]|st|nd|rd|th){_UNITS}",
     # A unit alone, and 万公顷
     rf"{_UNIT}{_UNITS}|[ht]-?[123]",
-    "[十百千万亿多余]*(?:平方|立方)?(?:公[斤里顷]|千[克米瓦]|[毫厘微][米升克]|[吨亩])|[万亿]+[元人辆]?",
+    "[十百千万亿多余]*(?:平方|立方)?(?:公[斤里顷]|千[克米瓦]|[毫厘微][米升克]|[吨亩])",
+    # 一百五十二, 两千多, 万台
+    "(?:[一二两三四五六七八九十百千万亿几多余]{2,}|[万亿])(?:[个名位件份台张套场次年天岁元人辆户株条篇]|美元)?",
     # Variables: x1, t-1, A1, α1, Δt, ij, Kp
     r"[A-Za-z][-+]?\d|\p{Greek}[A-Za-z\p{Greek}]?\d?|[A-Za-z]\p{Greek}|[A-Za-z][a-z]",
     # A variable with the noun that introduces it: 矩阵A, 阈值β

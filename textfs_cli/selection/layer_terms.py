@@ -16,7 +16,7 @@ from textfs_cli.core.errors import look_up
 from textfs_cli.core.messages import track
 from textfs_cli.core.numeric import Floats, Integers, Mask, ranges
 from textfs_cli.core.parallel import Workers
-from textfs_cli.selection.debris import TermTables, is_function_word, without_debris
+from textfs_cli.selection.debris import TermTables, without_debris
 
 # Whether a layer's first centres are the terms of the level before, or come from a trial clustering.
 SEEDINGS = {"terms": True, "entropy": False}
@@ -80,11 +80,7 @@ def layer_terms(
     place = np.zeros(len(corpus), np.intp)
     place[distinct] = np.arange(len(distinct))
     by_level = zip(*track(results, "Clustering layers", tokens // CHUNK_TOKENS + 1), strict=True)
-    levels = [vstack(pieces, format="csr")[place[originals]] for pieces in by_level]
-    columns, places = np.unique(levels[2].indices, return_inverse=True)
-    levels[2].data[np.array([is_function_word(corpus.terms[column]) for column in columns], bool)[places]] = 0
-    levels[2].eliminate_zeros()
-    return levels
+    return [vstack(pieces, format="csr")[place[originals]] for pieces in by_level]
 
 
 def _batches(corpus: Corpus, tables: TermTables) -> Iterator[_Batch]:
