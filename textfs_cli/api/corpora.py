@@ -1,31 +1,32 @@
 """Corpora, keywords and counts, for Python programs."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textfs_cli import keywords
+from textfs_cli.api.arguments import Documents, File, Words, corpus_options, load_one, whole, with_labels
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.errors import InputError, look_up
+from textfs_cli.core.errors import InputError, OptionError, look_up
 from textfs_cli.core.parallel import Workers
-from textfs_cli.loading import corpora as loading
-from textfs_cli.loading.options import OPTIONS, CorpusOptions
+from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.steps.split import divide
 from textfs_cli.text.counting import count_phrases, count_terms
 from textfs_cli.text.lexicon import entry_keys
 
-File = str | Path
-
 
 def load_corpus(
-    path: File,
+    path: Documents,
+    labels: Any = None,
     *,
     encoding: str | None = None,
     segmenter: str | None = None,
-    user_dict: File | None = None,
-    stop_words: File | None = None,
-    synonyms: File | None = None,
+    user_dict: Words | None = None,
+    stop_words: Words | None = None,
+    synonyms: Words | None = None,
     metadata: File | None = None,
     columns: Mapping[str, str] | None = None,
     several_labels: str | None = None,
@@ -33,9 +34,24 @@ def load_corpus(
     no_cache: bool = False,
     jobs: int | None = None,
 ) -> Corpus:
-    """Read anything that a command takes as CORPUS. The arguments are the command line's options."""
-    given = {name: value for name, value in locals().items() if name in OPTIONS and value}
-    return loading.load_corpus(Path(path), CorpusOptions.checked(given))
+    """Read anything that a command takes as CORPUS, or a DataFrame, or a list of texts.
+
+    `labels` has one for each text or row, with None or NaN where it is not known; or it names a column. The
+    other arguments are the command line's options. A word list may be a file or a list.
+    """
+    options = corpus_options(locals())
+    if isinstance(path, Corpus):
+        raise OptionError(f"{path.name} is already loaded; give its path or texts")
+    return load_one(*with_labels(path, labels, options))
+
+
+def split(corpus: Documents, test_share: float = 0.5, *, seed: int = 0) -> tuple[Corpus, Corpus]:
+    """`textfs split`: a training and a test set, class by class. Copies of a paper stay on one side."""
+    if not 0 < test_share < 1:
+        raise OptionError(f"test_share must be between 0 and 1, not {test_share}")
+    loaded = load_one(corpus, CorpusOptions())
+    train, test = divide(loaded, test_share, whole("seed", seed, 0))
+    return replace(train, name=f"{loaded.name} (train)"), replace(test, name=f"{loaded.name} (test)")
 
 
 def extract_keywords(

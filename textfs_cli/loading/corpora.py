@@ -15,8 +15,9 @@ from textfs_cli.ingest.paths import require_existing
 from textfs_cli.loading.classes import refuse_several_labels, with_classes
 from textfs_cli.loading.corrections import apply_metadata
 from textfs_cli.loading.duplicates import with_duplicates
-from textfs_cli.loading.listing import Listing, read_raw
-from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.loading.joining import sharing_terms
+from textfs_cli.loading.listing import Listing, Readable, is_folder, read_raw
+from textfs_cli.loading.options import CorpusOptions, WordLists
 from textfs_cli.loading.reading import Reader
 from textfs_cli.store.corpus_file import read_corpus, read_tokeniser
 from textfs_cli.store.provenance import read_sidecar, sidecar
@@ -24,17 +25,19 @@ from textfs_cli.text.batches import pool_batches
 from textfs_cli.text.lexicon import with_terms
 
 C = TypeVar("C", bound=Segmented)
+# A command names a path. A program may also give a table, or a corpus that it has loaded.
+Loadable = Readable | Corpus
 
 _SKIPS_SHOWN = 20
 
 
-def load_corpus(path: Path, options: CorpusOptions | None = None) -> Corpus:
+def load_corpus(path: Loadable, options: CorpusOptions | None = None) -> Corpus:
     """Read a folder, document, table, export or segmented corpus."""
     return load_corpora([path], options)[0]
 
 
 def load_corpora(
-    paths: Sequence[Path],
+    paths: Sequence[Loadable],
     options: CorpusOptions | None = None,
     inherited: Tokeniser | None = None,
     classes: Sequence[str] = (),
@@ -45,9 +48,40 @@ def load_corpora(
     Options that were left out take their values from `inherited`, or else from a segmented corpus.
     Labels are spelt as in `classes`, or else as in the first corpus that has them.
     """
-    return with_terms(
-        load_segmented(paths, options or CorpusOptions(), inherited, classes, rules), reuse_pool=True
-    )
+    options = options or CorpusOptions()
+    unread = [path for path in paths if not isinstance(path, Corpus)]
+    loaded = [path for path in paths if isinstance(path, Corpus)]
+    if not loaded:
+        return with_terms(load_segmented(unread, options, inherited, classes, rules), reuse_pool=True)
+
+    tokeniser = replace(options.tokeniser(inherited or loaded[0].tokeniser), rules=rules)
+    for corpus in loaded:
+        _check_loaded(corpus, tokeniser, options)
+    read = iter(load_corpora(unread, options, tokeniser, classes, rules) if unread else ())
+    corpora: list[Corpus] = []
+    for path in paths:
+        corpus = path if isinstance(path, Corpus) else next(read)
+        established = [*classes, *(entry.label for earlier in corpora for entry in earlier.listing)]
+        corpora.append(with_classes(corpus, None, established) if established else corpus)
+    return sharing_terms(corpora)
+
+
+def _check_loaded(corpus: Corpus, tokeniser: Tokeniser, options: CorpusOptions) -> None:
+    """Its terms and labels are settled, so it cannot follow other settings now."""
+    if different := corpus.tokeniser.differences(tokeniser):
+        raise InputError(
+            f"{corpus.name} was loaded with another {' and '.join(different)}; the tokeniser settings "
+            "must agree, so load it with the same ones, or give its path or texts instead"
+        )
+    if corpus.tokeniser.rules != tokeniser.rules:
+        raise InputError(
+            f"{corpus.name} is already loaded, but a model or feature table from an earlier textfs "
+            "finds terms in its own way; give the path or texts instead"
+        )
+    if options.metadata or options.several_labels:
+        raise InputError(
+            f"{corpus.name} is already loaded; give --metadata and --several-labels when loading it"
+        )
 
 
 def is_segmented(path: Path) -> bool:
@@ -59,17 +93,18 @@ def is_segmented(path: Path) -> bool:
 
 
 def load_segmented(
-    paths: Sequence[Path],
+    paths: Sequence[Readable],
     options: CorpusOptions,
     inherited: Tokeniser | None = None,
     classes: Sequence[str] = (),
     rules: int = RULES,
 ) -> list[Segmented]:
-    for path in paths:
-        require_existing(path)
+    files = [path for path in paths if isinstance(path, Path)]
+    for file in files:
+        require_existing(file)
     decode(b"", options.encoding)  # refuse an unknown encoding before any work
-    stored = {path: read_tokeniser(path) for path in paths if is_segmented(path)}
-    token_lines = any(_holds_token_lines(path, options) for path in paths if path not in stored)
+    stored = {path: read_tokeniser(path) for path in files if is_segmented(path)}
+    token_lines = any(_holds_token_lines(path, options) for path in files if path not in stored)
     tokeniser = _agree(
         stored, replace(options, segmenter="whitespace") if token_lines else options, inherited
     )
@@ -89,7 +124,7 @@ def load_segmented(
 
 
 def _read(
-    paths: Sequence[Path], reader: Reader, options: CorpusOptions, stored: Collection[Path]
+    paths: Sequence[Readable], reader: Reader, options: CorpusOptions, stored: Collection[Path]
 ) -> list[Segmented]:
     """Corpora that share one pool of tokens."""
     raw = [path for path in dict.fromkeys(paths) if path not in stored]
@@ -101,10 +136,10 @@ def _read(
             entries += group
             batches.append(batch)
         listings[path] = Listing(entries, list(range(first, sum(len(batch.lengths) for batch in batches))))
-    for path, listing in listings.items():
+    for source, listing in listings.items():
         if not listing.entries:
             raise InputError(
-                f"{path} holds no documents; give txt, md, pdf, docx or html files, or a table of papers"
+                f"{source} holds no documents; give txt, md, pdf, docx or html files, or a table of papers"
             )
     forms, tokens, spans = pool_batches(batches, options.workers)
     return [
@@ -123,7 +158,11 @@ def _holds_token_lines(path: Path, options: CorpusOptions) -> bool:
 def _agree(stored: dict[Path, Tokeniser], options: CorpusOptions, inherited: Tokeniser | None) -> Tokeniser:
     """The one tokeniser for this run. Stop words and synonyms apply on loading, but cutting is done."""
     tokeniser = options.tokeniser(inherited or next(iter(stored.values()), None))
-    on_loading = {"--stop-words": options.stop_words, "--synonyms": options.synonyms}
+    words = options.words or WordLists()
+    on_loading = {
+        "--stop-words": options.stop_words or words.stop_words,
+        "--synonyms": options.synonyms or words.synonyms,
+    }
     for path, used in stored.items():
         settled = [name for name, given in on_loading.items() if given or inherited]
         if different := [name for name in used.differences(tokeniser) if name not in settled]:
@@ -134,10 +173,10 @@ def _agree(stored: dict[Path, Tokeniser], options: CorpusOptions, inherited: Tok
     return tokeniser
 
 
-def _report_skipped(path: Path, listing: list[Entry]) -> None:
+def _report_skipped(path: Readable, listing: list[Entry]) -> None:
     skipped = [entry for entry in listing if entry.status == "skipped"]
     if len(skipped) == len(listing) == 1:
-        raise InputError(f"{path / skipped[0].id if path.is_dir() else path}: {skipped[0].note}")
+        raise InputError(f"{Path(str(path), skipped[0].id) if is_folder(path) else path}: {skipped[0].note}")
     for entry in skipped[:_SKIPS_SHOWN]:
         log.warning("Skipped %s: %s", entry.id, entry.note)
     if len(skipped) > _SKIPS_SHOWN:

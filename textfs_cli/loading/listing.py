@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -14,11 +15,30 @@ from textfs_cli.ingest.files import read_bytes
 from textfs_cli.ingest.folders import Source, source, walk
 from textfs_cli.ingest.own_outputs import without_own_outputs
 from textfs_cli.ingest.readers import holds_records, may_be_document
-from textfs_cli.ingest.tables.records import read_records
+from textfs_cli.ingest.tables.headers import Section
+from textfs_cli.ingest.tables.records import read_records, table_records
 from textfs_cli.ingest.tables.token_lines import token_records
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.loading.reading import Found, Item, Reader, read_items
 from textfs_cli.text.batches import Batch
+
+
+@dataclass(frozen=True, eq=False)
+class HeldTable:
+    """A table of documents that a program holds in memory. It is read as the same table in a file would be."""
+
+    name: str
+    cells: Section
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Readable = Path | HeldTable
+
+
+def is_folder(source: Readable) -> bool:
+    return isinstance(source, Path) and source.is_dir()
 
 
 class Listing(NamedTuple):
@@ -29,8 +49,8 @@ class Listing(NamedTuple):
 
 
 def read_raw(
-    paths: Sequence[Path], reader: Reader, options: CorpusOptions
-) -> tuple[dict[Path, Listing], list[Batch]]:
+    paths: Sequence[Readable], reader: Reader, options: CorpusOptions
+) -> tuple[dict[Readable, Listing], list[Batch]]:
     """All at once, so that the workers start once and a file in two corpora is read once."""
     items = {path: _items(path, reader, options) for path in paths}
     documents, batches = read_items(
@@ -38,13 +58,16 @@ def read_raw(
     )
     found = iter(documents)
     listings = {
-        path: _listing(zip(group, islice(found, len(group)), strict=True), path.is_dir())
+        path: _listing(zip(group, islice(found, len(group)), strict=True), is_folder(path))
         for path, group in items.items()
     }
     return listings, batches
 
 
-def _items(path: Path, reader: Reader, options: CorpusOptions) -> Sequence[Item]:
+def _items(path: Readable, reader: Reader, options: CorpusOptions) -> Sequence[Item]:
+    if isinstance(path, HeldTable):
+        with naming(Path(path.name)):
+            return table_records(path.cells, options.columns)
     if path.is_dir():
         return _folder_items(path, options)
     file = source(path)

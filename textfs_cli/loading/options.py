@@ -29,6 +29,14 @@ def _option(default: Any, *about: Any) -> Any:
     return field(default_factory=lambda: default, metadata={"option": Option(*about)})
 
 
+class WordLists(NamedTuple):
+    """Entries that a program gives itself, which join those in the files of the same options."""
+
+    user_dict: Sequence[str] = ()
+    stop_words: Sequence[str] = ()
+    synonyms: Sequence[Sequence[str]] = ()
+
+
 @dataclass(frozen=True)
 class CorpusOptions:
     encoding: str | None = _option(None, "text", "Encoding of the input files.  [default: detected]", "NAME")
@@ -60,6 +68,7 @@ class CorpusOptions:
     no_cache: bool = _option(False, "flag", "Neither use nor keep earlier readings of PDF and Word files.")
     jobs: int | None = _option(None, "count", "Cores to use.  [default: all]", "N", ("-j", "--jobs"))
     scheduler: str | None = _option(None, "text", "Run on the workers of this Dask scheduler.", "ADDRESS")
+    words: WordLists | None = None
 
     @classmethod
     def checked(cls, given: Mapping[str, Any], locate: Callable[[Any], Path] = Path) -> Self:
@@ -84,13 +93,16 @@ class CorpusOptions:
         from textfs_cli.ingest.tables.word_lists import read_synonyms, read_user_dict, read_word_list
 
         given: dict[str, Any] = {"segmenter": self.segmenter} if self.segmenter else {}
-        if self.user_dict:
-            given["user_dict"] = _word_set(read_user_dict(path, self.encoding) for path in self.user_dict)
-        if self.stop_words:
-            given["stop_words"] = _word_set(read_word_list(path, self.encoding) for path in self.stop_words)
-        if self.synonyms:
+        words = self.words or WordLists()
+        if self.user_dict or words.user_dict:
+            lists = (read_user_dict(path, self.encoding) for path in self.user_dict)
+            given["user_dict"] = _word_set([*lists, words.user_dict])
+        if self.stop_words or words.stop_words:
+            lists = (read_word_list(path, self.encoding) for path in self.stop_words)
+            given["stop_words"] = _word_set([*lists, words.stop_words])
+        if self.synonyms or words.synonyms:
             groups = (group for path in self.synonyms for group in read_synonyms(path, self.encoding))
-            given["synonyms"] = _merged(map(_normalised, groups))
+            given["synonyms"] = _merged(map(_normalised, [*groups, *words.synonyms]))
         return replace(inherited or Tokeniser(), **given)
 
 
@@ -129,7 +141,7 @@ def _normalised(words: Iterable[str]) -> list[str]:
     return [word for word in (" ".join(normalise(word).split()) for word in words) if word]
 
 
-def _word_set(lists: Iterable[list[str]]) -> tuple[str, ...]:
+def _word_set(lists: Iterable[Sequence[str]]) -> tuple[str, ...]:
     return tuple(sorted({word for words in lists for word in _normalised(words)}))
 
 

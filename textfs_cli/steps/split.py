@@ -1,7 +1,9 @@
 """`textfs split`: a labelled corpus as a training and a test set."""
 
 from pathlib import Path
+from typing import TypeVar
 
+from textfs_cli.core.corpus import Segmented
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.loading.classes import refuse_several_labels
@@ -11,6 +13,8 @@ from textfs_cli.metrics.folds import held_out
 from textfs_cli.store.commands import File, writes
 from textfs_cli.store.segmented import SUFFIXES, check_name, write_segmented
 
+C = TypeVar("C", bound=Segmented)
+
 
 @writes(train=File(*SUFFIXES), test=File(*SUFFIXES))
 def split(
@@ -19,6 +23,15 @@ def split(
     check_name(train)
     check_name(test)
     (corpus,) = load_segmented([source], options)
+    training, tested = divide(corpus, test_share, seed)
+    for target, side, part in ((train, "train", training), (test, "test", tested)):
+        write_segmented(target, part, False, split=side, test_share=test_share, seed=seed)
+    log.info("Wrote %s to %s and %s to %s", counted(len(training), "document"), train, len(tested), test)
+
+
+def divide(corpus: C, test_share: float, seed: int) -> tuple[C, C]:
+    """The training set and the test set."""
+    source = corpus.name
     refuse_several_labels(corpus)
     if (corpus.labels == "").all():
         raise InputError(f"{source} has no labels; use a subfolder per class, or give them with --metadata")
@@ -30,8 +43,4 @@ def split(
         )
     if untested := sorted(set(corpus.labels.tolist()) - set(corpus.labels[in_test].tolist())):
         log.warning("Too small to test, so only in the training set: %s", ", ".join(untested))
-    for target, side, rows in ((train, "train", ~in_test), (test, "test", in_test)):
-        write_segmented(target, corpus.subset(rows), False, split=side, test_share=test_share, seed=seed)
-    log.info(
-        "Wrote %s to %s and %s to %s", counted(int((~in_test).sum()), "document"), train, in_test.sum(), test
-    )
+    return corpus.subset(~in_test), corpus.subset(in_test)

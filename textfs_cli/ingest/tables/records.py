@@ -61,9 +61,16 @@ class RawDocument:
 
 def read_records(data: bytes, suffix: str, options: ReadOptions) -> list[RawDocument]:
     """Every record, even one with no text, which `to_document` refuses so that it alone is skipped."""
-    return [
-        RawDocument(**fields, row=row) for row, fields in enumerate(_read_fields(data, suffix, options), 1)
-    ]
+    return _numbered(_read_fields(data, suffix, options))
+
+
+def table_records(table: Section, chosen: Mapping[str, str]) -> list[RawDocument]:
+    """The same for a table that is already in memory."""
+    return _numbered(_table_fields([table], chosen))
+
+
+def _numbered(records: Iterable[dict[str, str]]) -> list[RawDocument]:
+    return [RawDocument(**fields, row=row) for row, fields in enumerate(records, 1)]
 
 
 def is_corpus_table(data: bytes, suffix: str, options: ReadOptions) -> bool:
@@ -130,16 +137,22 @@ def _read_fields(data: bytes, suffix: str, options: ReadOptions) -> Iterable[dic
             sections = list(json_sections(decode(data, options.encoding)))
         else:
             sections = read_sections(data, suffix, options.encoding, score)
-        names = list(dict.fromkeys(name for section in sections for name in section.header))
-        if not score(names):
-            raise MissingHeaderError(describe_columns(names))
     except MissingHeaderError as error:
-        raise InputError(
-            f"no title, abstract or text column; name one with --column FIELD=HEADER ({error.found})"
-        ) from None
-    check_chosen(options.columns, names)
-    _warn_of_unread_text(sections[0], options.columns)
-    return _by_field(sections, options.columns)
+        raise _no_text_column(error.found) from None
+    return _table_fields(sections, options.columns)
+
+
+def _no_text_column(found: str) -> InputError:
+    return InputError(f"no title, abstract or text column; name one with --column FIELD=HEADER ({found})")
+
+
+def _table_fields(sections: list[Section], chosen: Mapping[str, str]) -> Iterable[dict[str, str]]:
+    names = list(dict.fromkeys(name for section in sections for name in section.header))
+    if not _header_score(names, chosen):
+        raise _no_text_column(describe_columns(names))
+    check_chosen(chosen, names)
+    _warn_of_unread_text(sections[0], chosen)
+    return _by_field(sections, chosen)
 
 
 def _warn_of_unread_text(section: Section, chosen: Mapping[str, str]) -> None:
