@@ -81,7 +81,9 @@ def strings(words: Sequence[Any], name: str) -> list[str]:
 
 def _synonym_groups(groups: Sequence[Any]) -> list[Any]:
     if any(isinstance(group, str) or not isinstance(group, Sequence) for group in groups):
-        raise OptionError('synonyms must be lists, each with its preferred term first: [["支持向量机", "SVM"]]')
+        raise OptionError(
+            'synonyms must be lists, each with its preferred term first: [["支持向量机", "SVM"]]'
+        )
     return [strings(group, "synonyms") for group in groups]
 
 
@@ -99,9 +101,7 @@ def loadable(documents: Documents, name: str = "the texts") -> Loadable:
     return HeldFrame.of(frame, name)
 
 
-def with_labels(
-    documents: Documents, labels: Any, options: CorpusOptions
-) -> tuple[Documents, CorpusOptions]:
+def with_labels(documents: Documents, labels: Any, options: CorpusOptions) -> tuple[Documents, CorpusOptions]:
     """`labels` has one for each document, in place of any that it has; or names a DataFrame's column."""
     if labels is None:
         return documents, options

@@ -25,7 +25,7 @@ from textfs_cli.text.batches import Batch
 
 @dataclass(frozen=True, eq=False)
 class HeldTable:
-    """A table of documents that a program holds in memory. It is read as the same table in a file would be."""
+    """A table of documents in memory. It is read as the same table in a file would be."""
 
     name: str
     cells: Section

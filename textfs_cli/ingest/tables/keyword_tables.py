@@ -8,15 +8,6 @@ from typing import NamedTuple
 
 from textfs_cli.core.errors import InputError
 from textfs_cli.ingest.tables.headers import read_columns
-from textfs_cli.store.provenance import read_sidecar
-
-
-class KeywordFile(NamedTuple):
-    """Each paper's terms, best first. `hidden` says whether its authors' keywords were, if that is known."""
-
-    path: Path
-    ranked: dict[str, list[str]]
-    hidden: bool | None
 
 
 class Paper(NamedTuple):
@@ -25,6 +16,18 @@ class Paper(NamedTuple):
     keywords: tuple[str, ...]
     group: str
     title: str
+
+
+class KeywordFile(NamedTuple):
+    """Each paper's terms, best first. `hidden` says whether its authors' keywords were, if that is known.
+
+    A table in memory has no documents.csv beside it, so it brings the papers `listed` there, or none.
+    """
+
+    path: Path
+    ranked: dict[str, list[str]]
+    hidden: bool | None = None
+    listed: dict[str, Paper] | None = None
 
 
 def keyword_file(path: Path, columns: dict[str, list[str]]) -> KeywordFile:
@@ -36,9 +39,7 @@ def keyword_file(path: Path, columns: dict[str, list[str]]) -> KeywordFile:
         if not doc:
             raise InputError(f"{path}: {term!r}, at rank {rank}, has no doc; name the paper in every row")
         ranked.setdefault(doc, []).append(term)
-    # Another method's table may be saved in the same folder, and the sidecar says nothing of that.
-    provenance = read_sidecar(path.with_name("features.csv")) if "layer" in columns else None
-    return KeywordFile(path, ranked, provenance.options.get("hide_keywords") if provenance else None)
+    return KeywordFile(path, ranked)
 
 
 def _rank(path: Path, cell: str) -> float:

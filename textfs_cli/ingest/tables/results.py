@@ -14,6 +14,7 @@ from textfs_cli.ingest.tables.headers import describe_columns, has_header, read_
 from textfs_cli.ingest.tables.keyword_tables import KeywordFile, keyword_file
 from textfs_cli.metrics.assessment import Answer
 from textfs_cli.store.guard import protect
+from textfs_cli.store.provenance import read_sidecar
 
 _FLAGS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
     ("", "0", "0.0", "false", "no"), False
@@ -33,9 +34,10 @@ class AssignmentFile(NamedTuple):
     unlabelled: int
 
 
-def read_result(
-    path: Path, encoding: str | None = None, several_labels: str | None = None
-) -> PredictionFile | AssignmentFile | KeywordFile:
+Result = PredictionFile | AssignmentFile | KeywordFile
+
+
+def read_result(path: Path, encoding: str | None = None, several_labels: str | None = None) -> Result:
     """Read a file by its columns, or a folder by the files in it."""
     require_existing(path)
     if path.is_dir():
@@ -46,6 +48,19 @@ def read_result(
             raise InputError(f"{path} holds no keywords.csv or assignments.csv; {_HOW}")
         path = protect(held[0])
     columns = _read_table(path, encoding)
+    result = result_of(path, columns, several_labels)
+    # Another method's table may be saved in the same folder, and the sidecar says nothing of that.
+    if isinstance(result, KeywordFile) and "layer" in columns:
+        provenance = read_sidecar(path.with_name("features.csv"))
+        return result._replace(hidden=provenance.options.get("hide_keywords") if provenance else None)
+    return result
+
+
+def result_of(path: Path, cells: dict[str, list[str]], several_labels: str | None) -> Result:
+    """From a table's columns, by lower-cased name. `path` is what messages call it."""
+    columns = {re.sub(r"[ -]", "_", name): column for name, column in cells.items()}
+    if not any(columns.keys() >= set(required) for required in _KINDS):
+        raise InputError(f"{path} has nothing to score ({describe_columns(cells)}); {_HOW}")
     if not {"predicted", "cluster"} & columns.keys():
         return keyword_file(path, columns)
     columns["label"] = _single_labels(path, columns["label"], several_labels)
@@ -88,10 +103,8 @@ def _read_table(path: Path, encoding: str | None) -> dict[str, list[str]]:
         with naming(path):
             is_kind = has_header(data, path.suffix, encoding, partial(_names_among, required))
         if is_kind:
-            columns = read_columns(path, required, encoding)
-            return {re.sub(r"[ -]", "_", name): cells for name, cells in columns.items()}
-    names = read_columns(path, [], encoding).keys()
-    raise InputError(f"{path} has nothing to score ({describe_columns(names)}); {_HOW}")
+            return read_columns(path, required, encoding)
+    return read_columns(path, [], encoding)
 
 
 def _names_among(required: Sequence[str], row: Sequence[str]) -> int:

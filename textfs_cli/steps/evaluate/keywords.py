@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from textfs_cli.core.corpus import Entry, Segmented
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.tables.keyword_tables import KeywordFile, Paper, listed_papers
@@ -21,6 +22,9 @@ from textfs_cli.steps.evaluate.evaluation import (
     warn_of_untested,
 )
 from textfs_cli.store.guard import protect
+
+if TYPE_CHECKING:
+    from textfs_cli.loading.corpora import Loadable
 
 _IN_VIEW = "Most lists in {name} begin with the authors' own keywords, so the method probably saw them."
 
@@ -50,7 +54,7 @@ class _Test(NamedTuple):
 def score_keywords(
     found: dict[str, KeywordFile],
     named: str,
-    truth: Path | None,
+    truth: "Loadable | None",
     cut_offs: Sequence[int],
     match: str,
     baseline: str,
@@ -58,8 +62,9 @@ def score_keywords(
     encoding: str | None,
 ) -> Evaluation:
     true_papers = _corpus_papers(truth, encoding) if truth else None
+    source = truth if truth is None or isinstance(truth, Path) else Path(truth.name)
     scored = {
-        name: _score(name, file, _papers_for(file, truth, true_papers, encoding), cut_offs, match)
+        name: _score(name, file, _papers_for(file, source, true_papers, encoding), cut_offs, match)
         for name, file in found.items()
     }
     tests = _paired_tests(scored, baseline, cut_offs, seed)
@@ -77,15 +82,21 @@ def score_keywords(
     return Evaluation(records, tables, csv_rows)
 
 
-def _corpus_papers(truth: Path, encoding: str | None) -> dict[str, Paper]:
+def _corpus_papers(truth: "Loadable", encoding: str | None) -> dict[str, Paper]:
     from textfs_cli.loading.corpora import load_segmented
     from textfs_cli.loading.options import CorpusOptions
 
+    if isinstance(truth, Segmented):
+        return papers_of(truth.listing)
     # Labels play no part here, so several on a record need no remark.
     (corpus,) = load_segmented([truth], CorpusOptions(encoding=encoding, several_labels="first"))
+    return papers_of(corpus.listing)
+
+
+def papers_of(listing: Sequence[Entry]) -> dict[str, Paper]:
     return {
         entry.id: Paper(entry.keywords, "" if entry.skipped else entry.paper, entry.title)
-        for entry in corpus.listing
+        for entry in listing
     }
 
 
@@ -93,10 +104,12 @@ def _papers_for(
     file: KeywordFile, truth: Path | None, true_papers: dict[str, Paper] | None, encoding: str | None
 ) -> dict[str, Paper]:
     """The papers to score `file` on, once sure that it may be scored on them."""
-    listing = protect(file.path.with_name("documents.csv"))
-    if true_papers is None and not listing.exists():
+    listed = file.listed
+    listing = protect(file.path.with_name("documents.csv")) if listed is None else file.path
+    if true_papers is None and not (listing.exists() if listed is None else listed):
         raise InputError(f"{file.path} has no author keywords to be scored against; add --truth CORPUS")
-    listed = listed_papers(listing, encoding) if true_papers is None or file.hidden is not None else {}
+    if listed is None:
+        listed = listed_papers(listing, encoding) if true_papers is None or file.hidden is not None else {}
     if file.hidden is False and any(paper.keywords for paper in listed.values()):
         raise InputError(
             f"{file.path} was made with the author keywords in view, so its lists lead with the answers; "

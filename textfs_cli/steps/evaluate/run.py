@@ -1,15 +1,15 @@
 """From the files to score to their scores in one format."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textfs_cli.core.errors import OptionError, look_up
 from textfs_cli.core.messages import counted, log
 from textfs_cli.ingest.tables.keyword_tables import KeywordFile
-from textfs_cli.ingest.tables.results import AssignmentFile, PredictionFile, read_result
+from textfs_cli.ingest.tables.results import AssignmentFile, PredictionFile, Result, read_result
 from textfs_cli.metrics.keywords import MATCHES
 from textfs_cli.report.language import tr
 from textfs_cli.report.table_formats import write_tables
@@ -21,6 +21,9 @@ from textfs_cli.store.atomic import STDOUT, write_text
 from textfs_cli.store.commands import File, writes
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.versions import MADE_BY
+
+if TYPE_CHECKING:
+    from textfs_cli.loading.corpora import Loadable
 
 FORMAT_SUFFIXES = {
     "table": (".txt", ""),
@@ -62,24 +65,8 @@ def evaluate(
     results = {name: read_result(path, encoding, several_labels) for name, path in dict(files).items()}
     if baseline and isinstance(results[against], AssignmentFile):
         raise OptionError(f"--baseline {baseline} holds clusters, which have no paired tests")
-    if (truth or cut_offs or match) and not any(isinstance(one, KeywordFile) for one in results.values()):
-        raise OptionError("--truth, -k and --match are for keywords (doc,rank,term), and no input holds any")
-    cut_offs, match = sorted(set(cut_offs or CUT_OFFS)), match or "exact"
-    look_up(MATCHES, match, "match")
-
     named = tr("Method") if names else tr("File")
-    kinds: dict[type, Callable[[Any], Evaluation]] = {
-        PredictionFile: lambda found: score_predictions(found, named, against, details, seed),
-        KeywordFile: lambda found: score_keywords(
-            found, named, truth, cut_offs, match, against, seed, encoding
-        ),
-        AssignmentFile: lambda found: score_clusters(found, named),
-    }
-    evaluations = [
-        score(found)
-        for kind, score in kinds.items()
-        if (found := {name: result for name, result in results.items() if isinstance(result, kind)})
-    ]
+    evaluations = score_results(results, named, against, details, seed, encoding, truth, cut_offs, match)
     scored = {name: record for evaluation in evaluations for name, record in evaluation.records.items()}
     records = [
         {"file": str(path), "name": name, **scored[name], "generator": MADE_BY} for name, path in files
@@ -90,6 +77,47 @@ def evaluate(
     written = f"; wrote {output}" if output and output != STDOUT else ""
     log.info("Scored %s in %s%s", documents, counted(len(results), "input"), written)
     return records
+
+
+def score_results(
+    results: Mapping[str, Result],
+    named: str,
+    against: str,
+    details: bool,
+    seed: int,
+    encoding: str | None,
+    truth: "Loadable | None",
+    cut_offs: Sequence[int],
+    match: str | None,
+) -> list[Evaluation]:
+    """One for each kind of result. `named` heads the column of names, and `against` names any baseline."""
+    if (truth or cut_offs or match) and not any(isinstance(one, KeywordFile) for one in results.values()):
+        raise OptionError("--truth, -k and --match are for keywords (doc,rank,term), and no input holds any")
+    cut_offs, match = sorted(set(cut_offs or CUT_OFFS)), match or "exact"
+    look_up(MATCHES, match, "match")
+
+    kinds: dict[type, Callable[[Any], Evaluation]] = {
+        PredictionFile: lambda found: score_predictions(found, named, against, details, seed),
+        KeywordFile: lambda found: score_keywords(
+            found, named, truth, cut_offs, match, against, seed, encoding
+        ),
+        AssignmentFile: lambda found: score_clusters(found, named),
+    }
+    return [
+        score(found)
+        for kind, score in kinds.items()
+        if (found := {name: result for name, result in results.items() if isinstance(result, kind)})
+    ]
+
+
+def score_sheet(evaluations: list[Evaluation], paths: Mapping[str, str]) -> tuple[list[str], list[list[Any]]]:
+    """The columns and rows of `--format csv`. `paths` has the file of each name."""
+    rows = [row for evaluation in evaluations for row in evaluation.rows]
+    header = list(dict.fromkeys(["file", "class", *(name for row in rows for name in row)]))
+    if any(name != path for name, path in paths.items()):
+        header.append("name")
+        rows = [row | {"file": paths[row["file"]], "name": row["file"]} for row in rows]
+    return header, [[row.get(name) for name in header] for row in rows]
 
 
 def _named(paths: Sequence[Path], names: Sequence[str]) -> list[tuple[str, Path]]:
@@ -120,12 +148,6 @@ def _write(output: Path, format: str, records: list[Fields], evaluations: list[E
     if format == "json":
         write_text(output, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
     elif format == "csv":
-        rows = [row for evaluation in evaluations for row in evaluation.rows]
-        header = list(dict.fromkeys(["file", "class", *(name for row in rows for name in row)]))
-        paths = {record["name"]: record["file"] for record in records}
-        if any(name != path for name, path in paths.items()):
-            header.append("name")
-            rows = [row | {"file": paths[row["file"]], "name": row["file"]} for row in rows]
-        write_csv(output, header, ([row.get(name) for name in header] for row in rows))
+        write_csv(output, *score_sheet(evaluations, {record["name"]: record["file"] for record in records}))
     else:
         write_tables(output, [table for evaluation in evaluations for table in evaluation.tables], format)
