@@ -7,10 +7,10 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from textfs_cli.report.text import one_line, shortened, width
-from textfs_cli.store.versions import MADE_BY
+from textfs_cli.report.svg import GRID, INK, figure, tag, text_at, text_width
+from textfs_cli.report.text import shortened
 
 Point = tuple[float, float]
 # (x, y), or (x, y, error) for a bar from y - error to y + error. An x that is text names a category.
@@ -35,9 +35,7 @@ _MARKERS = (
     "m0 4.5l4-7.5h-8z",
     "m-1-4h2v3h3v2h-3v3h-2v-3h-3v-2h3z",
 )
-_FONTS = "Arial, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
-_INK, _GRID = "#1f2933", "#e4e8ec"
-_CHARACTER, _LINE, _LONGEST_LABEL = 7, 20, 40
+_LINE, _LONGEST_LABEL = 20, 40
 _LEFT, _TOP, _BELOW = 58, 32, 46
 # Small enough that the labels can be read once the figure is scaled to one column of two.
 _PLOT_WIDTH, _PLOT_HEIGHT, _INSET = 310, 210, 20
@@ -62,33 +60,10 @@ def ticks(low: float, high: float) -> list[float]:
     return [round(number * step, 12) for number in range(first, last + 1)]
 
 
-def _tag(name: str, content: str = "", /, **attributes: object) -> str:
-    pairs = (
-        (key.replace("_", "-"), round(v, 1) if isinstance(v, float) else v) for key, v in attributes.items()
-    )
-    start = name + "".join(f' {key}="{escape(value)}"' for key, value in pairs)
-    return f"<{start}>{content}</{name}>" if content else f"<{start}/>"
-
-
-def _text(x: float, y: float, text: str, anchor: str = "start", **attributes: object) -> str:
-    return (
-        _tag("text", str(escape(one_line(text))), x=x, y=y, text_anchor=anchor, **attributes) if text else ""
-    )
-
-
-def _svg(wide: float, high: float, title: str, parts: Sequence[str]) -> Markup:
-    wide, high = math.ceil(max(wide, 16 + 8 * width(title))), math.ceil(high)
-    heading = [f"<!-- {MADE_BY} -->", _text(4, 16, title, font_size=13, font_weight="bold")]
-    content = "\n".join(filter(None, [*heading, *parts]))
-    frame = {"width": wide, "height": high, "viewBox": f"0 0 {wide} {high}", "role": "img"}
-    look = {"font_family": _FONTS, "font_size": 12, "fill": _INK, "aria_label": one_line(title)}
-    return Markup(_tag("svg", content, xmlns="http://www.w3.org/2000/svg", **frame, **look) + "\n")
-
-
 def _labels(names: Sequence[str]) -> tuple[list[str], int]:
     """Names cut to a length that leaves room for the chart, and the width that they need."""
     labels = [shortened(name, _LONGEST_LABEL) for name in names]
-    return labels, _CHARACTER * max(map(width, labels), default=0) + 12
+    return labels, math.ceil(max(map(text_width, labels), default=0)) + 12
 
 
 class _Axis(NamedTuple):
@@ -129,28 +104,28 @@ def _y_axis(ys: Sequence[float]) -> _Axis:
 def _axes(across: _Axis, down: _Axis, x_label: str, y_label: str) -> tuple[list[str], float]:
     """The axes as drawn, and where their labels end."""
     bottom = _TOP + _PLOT_HEIGHT
-    parts = [_tag("path", d=f"M{_LEFT} {_TOP}V{bottom}h{_PLOT_WIDTH}", stroke=_INK, fill="none")]
+    parts = [tag("path", d=f"M{_LEFT} {_TOP}V{bottom}h{_PLOT_WIDTH}", stroke=INK, fill="none")]
     for y, label in down.labels.items():
-        parts.insert(0, _tag("path", d=f"M{_LEFT} {down.place(y):.1f}h{_PLOT_WIDTH}", stroke=_GRID))
-        parts.append(_text(_LEFT - 7, down.place(y) + 4, label, "end"))
+        parts.insert(0, tag("path", d=f"M{_LEFT} {down.place(y):.1f}h{_PLOT_WIDTH}", stroke=GRID))
+        parts.append(text_at(_LEFT - 7, down.place(y) + 4, label, "end"))
     # A crowded number can be left out, but every category must be named.
-    longest = _CHARACTER * max(map(width, across.labels.values()))
+    longest = max(map(text_width, across.labels.values()))
     has_names = any(isinstance(x, str) for x in across.labels)
-    slanted = has_names and 0.9 * longest > _PLOT_WIDTH / len(across.labels)
+    slanted = has_names and longest > _PLOT_WIDTH / len(across.labels)
     free_from = 0.0
     for x, label in across.labels.items():
-        at, half = across.place(x), _CHARACTER * width(label) / 2
-        parts.append(_tag("path", d=f"M{at:.1f} {bottom}v4", stroke=_INK))
+        at, half = across.place(x), text_width(label) / 2
+        parts.append(tag("path", d=f"M{at:.1f} {bottom}v4", stroke=INK))
         if slanted:
             parts.append(
-                _text(0, 0, label, "end", transform=f"translate({at + 4:.1f} {bottom + 14})rotate(-50)")
+                text_at(0, 0, label, "end", transform=f"translate({at + 4:.1f} {bottom + 14})rotate(-50)")
             )
         elif has_names or at - half >= free_from:
-            parts.append(_text(at, bottom + 18, label, "middle"))
+            parts.append(text_at(at, bottom + 18, label, "middle"))
             free_from = at + half + 4
-    end = bottom + _BELOW + (0.6 * longest if slanted else 0)
-    parts.append(_text(_LEFT + _PLOT_WIDTH / 2, end - 8, x_label, "middle"))
-    parts.append(_text(-_TOP - _PLOT_HEIGHT / 2, 14, y_label, "middle", transform="rotate(-90)"))
+    end = bottom + _BELOW + (0.77 * longest if slanted else 0)
+    parts.append(text_at(_LEFT + _PLOT_WIDTH / 2, end - 8, x_label, "middle"))
+    parts.append(text_at(-_TOP - _PLOT_HEIGHT / 2, 14, y_label, "middle", transform="rotate(-90)"))
     return parts, end
 
 
@@ -158,15 +133,15 @@ def _with_legend(
     title: str, parts: list[str], top: float, names: Sequence[str], keys: Sequence[str]
 ) -> Markup:
     """Put a legend below a plot. Each of `keys` is a sample of its line, drawn around the origin."""
-    room = _CHARACTER * max(map(width, names), default=0) + 54
-    columns = max(1, min(len(names), (_PLOT_WIDTH + _LEFT) // room))
+    room = max(map(text_width, names), default=0) + 54
+    columns = max(1, min(len(names), int((_PLOT_WIDTH + _LEFT) / room)))
     left = max(4, min(_LEFT + (_PLOT_WIDTH - columns * room) / 2, _LEFT + _PLOT_WIDTH - columns * room))
     for number, (name, key) in enumerate(zip(names, keys, strict=True)):
         row, column = divmod(number, columns)
         place = f"translate({left + 20 + column * room:.1f} {top + 10 + row * _LINE:.1f})"
-        parts.append(_tag("g", key + _text(24, 4, name), transform=place))
+        parts.append(tag("g", key + text_at(24, 4, name), transform=place))
     high = top + _LINE * math.ceil(len(names) / columns) + 4
-    return _svg(max(_LEFT + _PLOT_WIDTH + 12, left + room), high, title, parts)
+    return figure(max(_LEFT + _PLOT_WIDTH + 12, left + room), high, title, parts)
 
 
 def _line(number: int, through: Sequence[Point], spots: Sequence[Point], bars: str = "") -> str:
@@ -177,15 +152,15 @@ def _line(number: int, through: Sequence[Point], spots: Sequence[Point], bars: s
     is_hollow = (number + number // len(_MARKERS)) % 2
     dashes = _DASHES[number % len(_DASHES)]
     return (
-        _tag("path", d=path, stroke=ink, stroke_width=1.5, stroke_dasharray=dashes, fill="none")
-        + (bars and _tag("path", d=bars, stroke=ink, fill="none"))
-        + _tag("path", d=markers, stroke=ink, fill="#fff" if is_hollow else ink)
+        tag("path", d=path, stroke=ink, stroke_width=1.5, stroke_dasharray=dashes, fill="none")
+        + (bars and tag("path", d=bars, stroke=ink, fill="none"))
+        + tag("path", d=markers, stroke=ink, fill="#fff" if is_hollow else ink)
     )
 
 
 def _level(number: int, left: float, y: float, length: float) -> str:
     dashes = _LEVEL_DASHES[number % len(_LEVEL_DASHES)]
-    return _tag("path", d=f"M{left} {y:.1f}h{length}", stroke=_INK, stroke_width=1.2, stroke_dasharray=dashes)
+    return tag("path", d=f"M{left} {y:.1f}h{length}", stroke=INK, stroke_width=1.2, stroke_dasharray=dashes)
 
 
 def line_chart(
@@ -240,10 +215,10 @@ def bar_chart(values: Mapping[str, float], title: str = "", number_format: str =
     parts = []
     for number, (label, value) in enumerate(zip(labels, values.values(), strict=True)):
         y, start, length = top + number * _LINE, left + scale * (min(value, 0) - low), scale * abs(value)
-        parts.append(_text(left - 8, y + 11, label, "end"))
-        parts.append(_tag("rect", x=start, y=y, width=length, height=14, fill=colour(0)))
-        parts.append(_text(start + length + 6, y + 11, number_format.format(value)))
-    return _svg(left + 400, top + _LINE * len(values), title, parts)
+        parts.append(text_at(left - 8, y + 11, label, "end"))
+        parts.append(tag("rect", x=start, y=y, width=length, height=14, fill=colour(0)))
+        parts.append(text_at(start + length + 6, y + 11, number_format.format(value)))
+    return figure(left + 400, top + _LINE * len(values), title, parts)
 
 
 def heat_map(
@@ -252,24 +227,22 @@ def heat_map(
     """A table of counts, such as a confusion matrix, shaded by each one's share of its row."""
     (row_labels, left), (column_labels, slant) = _labels(rows), _labels(columns)
     top = (_TOP if title else 8) + round(0.71 * slant)
-    wide = max(28, 8 + _CHARACTER * len(str(max(map(max, counts), default=0))))
+    wide = max(28, 8 + text_width(str(max(map(max, counts), default=0))))
     parts = []
     for number, label in enumerate(column_labels):
         parts.append(
-            _text(0, 0, label, transform=f"translate({left + wide * (number + 0.5)} {top - 6})rotate(-45)")
+            text_at(0, 0, label, transform=f"translate({left + wide * (number + 0.5)} {top - 6})rotate(-45)")
         )
     for number, (label, row) in enumerate(zip(row_labels, counts, strict=True)):
         y, total = top + number * _LINE, sum(row)
-        parts.append(_text(left - 8, y + 14, label, "end"))
-        parts.append(
-            _tag("rect", x=left, y=y, width=wide * len(row), height=_LINE, fill="none", stroke=_GRID)
-        )
+        parts.append(text_at(left - 8, y + 14, label, "end"))
+        parts.append(tag("rect", x=left, y=y, width=wide * len(row), height=_LINE, fill="none", stroke=GRID))
         for place, count in enumerate(row):
             if count:
                 x, shade = left + wide * place, 0.06 + 0.94 * count / total
                 box = {"width": wide, "height": _LINE, "fill": colour(0), "fill_opacity": f"{shade:.2f}"}
-                parts.append(_tag("rect", x=x, y=y, **box))
+                parts.append(tag("rect", x=x, y=y, **box))
                 parts.append(
-                    _text(x + wide / 2, y + 14, str(count), "middle", fill="#fff" if shade > 0.8 else _INK)
+                    text_at(x + wide / 2, y + 14, str(count), "middle", fill="#fff" if shade > 0.8 else INK)
                 )
-    return _svg(left + wide * len(columns) + 0.71 * slant, top + _LINE * len(rows) + 4, title, parts)
+    return figure(left + wide * len(columns) + 0.71 * slant, top + _LINE * len(rows) + 4, title, parts)
