@@ -25,6 +25,7 @@ def test_any_separator(separator):
         ("串行DAC WIN95环境 通信", ["串行DAC", "WIN95环境", "通信"]),
         ("马克·吐温；《战争，和平》；土 壤", ["马克·吐温", "《战争，和平》", "土壤"]),
         ("自由基(OH、RO)、光解", ["自由基(OH、RO)", "光解"]),
+        ("贫血,缺铁性;;儿童", ["贫血,缺铁性", "儿童"]),
         ("小麦；灌溉，产量；小麦", ["小麦", "灌溉", "产量"]),
         ("C++; .NET; C#; k-means.", ["C++", ".NET", "C#", "k-means"]),
         ("Wheat · Soil water · Yield", ["Wheat", "Soil water", "Yield"]),

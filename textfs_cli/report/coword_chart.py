@@ -15,6 +15,7 @@ from textfs_cli.report.text import one_line, shortened
 
 _WIDTH, _TOP, _ROW = 900, 30, 20
 _LONGEST_LABEL, _GAP, _STEP = 32, 6, 4
+_LARGEST_RADIUS, _ALL_CIRCLES = 32, 24_000
 
 
 class _Mark(NamedTuple):
@@ -35,7 +36,7 @@ class _Mark(NamedTuple):
 
 def co_word_chart(network: CoWordMap) -> Markup:
     nodes = network.nodes
-    marks = [_mark(node, nodes[0].documents) for node in nodes]
+    marks = _marks(nodes)
     tops = _places(nodes, marks)
     centres = [(x, y + mark.radius) for (x, y), mark in zip(tops, marks, strict=True)]
     heaviest = max(weight for *_, weight in network.links)
@@ -61,11 +62,15 @@ def co_word_chart(network: CoWordMap) -> Markup:
     return figure(_WIDTH, bottom, tr("Co-word map"), [*parts, *legend], role="group")
 
 
-def _mark(node: Node, most: int) -> _Mark:
-    """A circle's area follows its count, above a size that can still be seen."""
-    scale = math.sqrt(node.documents / most)
-    radius = max(4.0, min(32, 5 * math.sqrt(most)) * scale)
-    return _Mark(shortened(one_line(node.term), _LONGEST_LABEL), radius, round(11.2 + radius / 5, 1))
+def _marks(nodes: Sequence[Node]) -> list[_Mark]:
+    """A circle's area follows its count, above a size that can be seen. Together they leave room for text."""
+    counts = [node.documents for node in nodes]
+    unit = min(5, _LARGEST_RADIUS / math.sqrt(max(counts)), math.sqrt(_ALL_CIRCLES / math.pi / sum(counts)))
+    radii = (max(4.0, unit * math.sqrt(count)) for count in counts)
+    return [
+        _Mark(shortened(one_line(node.term), _LONGEST_LABEL), radius, round(11.2 + radius / 5, 1))
+        for node, radius in zip(nodes, radii, strict=True)
+    ]
 
 
 def _label(mark: _Mark, x: float, top: float) -> str:
@@ -77,14 +82,14 @@ def _label(mark: _Mark, x: float, top: float) -> str:
 
 def _places(nodes: Sequence[Node], marks: Sequence[_Mark]) -> list[tuple[float, float]]:
     """The top centre of each mark: the free spot nearest to its place in the layout, the commonest first."""
-    high = min(600.0, 85 * math.sqrt(len(nodes)))
+    wide, high = min(780.0, 210 * math.sqrt(len(nodes))), min(600.0, 95 * math.sqrt(len(nodes)))
     # There is room below for all of them in one column, so a free spot always exists.
     xs = np.arange(0, _WIDTH, _STEP)
     ys = np.arange(_TOP, _TOP + high + sum(mark.height + _STEP for mark in marks), _STEP)
     places: list[tuple[float, float]] = []
     lowest = _TOP + high
     for node, mark in zip(nodes, marks, strict=True):
-        wanted_x, wanted_y = _WIDTH / 2 + (node.x - 0.5) * 1.3 * high, _TOP + node.y * (high - 40)
+        wanted_x, wanted_y = _WIDTH / 2 + (node.x - 0.5) * wide, _TOP + node.y * (high - 40)
         rows = ys[ys <= lowest + _STEP]
         distances = np.add.outer((rows - wanted_y) ** 2, (xs - wanted_x) ** 2)
         distances[:, abs(xs - _WIDTH / 2) > (_WIDTH - mark.width) / 2] = np.inf

@@ -23,7 +23,7 @@ _MOST_CLASSES, _MARKERS = 120, 12
 _HUBS, _COMPANIONS = 10, 6
 _OPENING_TOKENS = 120
 # The papers' share of a page that can still be sent by mail, and the lengths tried for abstracts to fit it.
-MOST_PACKED_BYTES = 13_000_000
+MOST_PACKED_BYTES = 14_000_000
 _ABSTRACT_LENGTHS = (None, 1000, 700, 500, 350, 250, 180, 120, 80, 50, 30)
 _SAMPLED_PAPERS = 1000
 

@@ -14,7 +14,7 @@ from textfs_cli.report.svg import INK, figure, linked, tag, text_at
 from textfs_cli.report.year_charts import YearRow, counts_by_year, papers_by_year, row_names, year_marks
 
 CHARTS = ("keywords", "years", "trends", "bursts", "coword")
-_LEADING, _MOST_BURSTS = 20, 25
+_LEADING, _FEWEST_LEADING, _MOST_BURSTS = 20, 5, 25
 _TOP, _ROW = 32, 20
 _BEFORE_USE, _IN_USE, _IN_BURST = "#e4e8ec", "#8dbbd9", "#c0262d"
 
@@ -36,8 +36,14 @@ def review_charts(review: Review) -> dict[str, Markup]:
     return charts
 
 
+def _leading_terms(literature: Literature) -> list[str]:
+    """Keywords of a single paper are left out, unless there is little else, since hundreds of them tie."""
+    repeated = sum(total > 1 for total in literature.totals[:_LEADING])
+    return literature.terms[: repeated if repeated >= _FEWEST_LEADING else _LEADING]
+
+
 def _leading_keywords(literature: Literature) -> Markup:
-    terms, longest = literature.terms[:_LEADING], 240
+    terms, longest = _leading_terms(literature), 240
     labels, left = row_names(terms)
     parts = []
     for number, (term, label, total) in enumerate(zip(terms, labels, literature.totals, strict=False)):
@@ -51,11 +57,10 @@ def _leading_keywords(literature: Literature) -> Markup:
 
 
 def _year_rows(literature: Literature) -> list[YearRow]:
+    table = literature.by_year[:_LEADING].toarray().tolist()
     return [
         YearRow(term, dict(zip(literature.papers_by_year, counts, strict=True)), {"keyword": term})
-        for term, counts in zip(
-            literature.terms, literature.by_year[:_LEADING].toarray().tolist(), strict=False
-        )
+        for term, counts in zip(_leading_terms(literature), table, strict=False)
         if any(counts)
     ]
 

@@ -136,6 +136,8 @@ def _split(text: str) -> list[str]:
             for piece in pieces
             for word in (piece.split() if all(map(has_han, piece.split())) else [piece])
         ]
+    if ";;" in text:  # CNKI joined this list, so a comma is an inverted heading's: 肾病,糖尿病
+        return pieces
     return [keyword for piece in pieces for keyword in _cut(piece, _SLIP)]
 
 
