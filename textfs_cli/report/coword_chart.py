@@ -100,7 +100,7 @@ def _places(nodes: Sequence[Node], marks: Sequence[_Mark]) -> list[tuple[float, 
             distances[above:below, left:right] = np.inf
         row, column = np.unravel_index(distances.argmin(), distances.shape)
         places.append((float(xs[column]), float(rows[row])))
-        lowest = max(lowest, rows[row] + mark.height)
+        lowest = max(lowest, places[-1][1] + mark.height)
     return places
 
 
