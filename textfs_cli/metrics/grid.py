@@ -135,7 +135,7 @@ class Difference(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """One corpus's cells. `tests` has a family for each of `KINDS`; `lead` is the best against the second.
+    """One corpus's cells. `tests` has a family for each of `KINDS`; `lead` tests the two best main cells.
 
     `data` describes the corpus, or its training and test sets, and `tokeniser` how it was read.
     """
@@ -152,7 +152,7 @@ class Grid(NamedTuple):
 
     @property
     def best(self) -> Cell:
-        return self.lead.first if self.lead else self.cells[0]
+        return self.lead.first if self.lead else self.main_cells[0]
 
     @property
     def main_cells(self) -> list[Cell]:

@@ -34,20 +34,20 @@ def score_tables(result: GridResult, grid: Grid) -> list[Table]:
     tables = [_mean_table(grid)] if grid.design.runs > 1 else []
     if grid.design.repeats == 1:
         # The second table is without the copies of training documents.
-        shown = grid.cells, [cell for cell in grid.cells if cell.scored.unseen]
-        summaries = scores.summary_tables([cell.scored for cell in grid.cells], tr("Method"))
+        shown = grid.main_cells, [cell for cell in grid.main_cells if cell.scored.unseen]
+        summaries = scores.summary_tables([cell.scored for cell in grid.main_cells], tr("Method"))
         for table, cells in zip(summaries, shown, strict=False):
             rows = [[_named(cell), *row[1:]] for cell, row in zip(cells, table.rows, strict=True)]
             tables.append(replace(table, rows=rows, note=sentences(_pooled_note(grid), table.note)))
     settings = words.settings_note(result, [grid])
     return [
-        _placed(table, grid, result, grid.cells, "" if number else words.verdict(grid), settings)
+        _placed(table, grid, result, grid.main_cells, "" if number else words.verdict(grid), settings)
         for number, table in enumerate(tables)
     ]
 
 
 def _mean_table(grid: Grid) -> Table:
-    cells, places = grid.cells, int(grid.design.repeats > 1)
+    cells, places = grid.main_cells, int(grid.design.repeats > 1)
     columns: dict[str, Sequence[CellValue]] = {
         tr("Method"): list(map(_named, cells)),
         **{name: spread_column(cells, score) for score, name in words.score_names().items()},

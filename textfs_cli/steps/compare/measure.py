@@ -78,13 +78,14 @@ def _grid(dataset: Dataset, config: Config, store: Cache) -> Grid:
         by_cell.setdefault(run.names, []).append(run)
     answers: dict[Answer, Answer] = {}
     cells = [_cell(dataset.name, folds, store, config, answers) for folds in by_cell.values()]
-    main, best_two = [cell for cell in cells if cell.main], best_first(cells)[:2]
+    main = [cell for cell in cells if cell.main]
+    best, *others = best_first(main)
     test = partial(differences, design=study.design, workers=config.options.workers)
     with threadpool_limits(1):
         tests = {
             kind: test(list(baseline_pairs(main, kind, name))) for kind, name in config.baselines.items()
         }
-        lead = test([(best_two[0], best_two[1])])[0] if len(cells) > 1 else None
+        lead = test([(best, others[0])])[0] if others else None
     reading = study.train.tokeniser.to_json(), dataset.drop_duplicates, dataset.largest_classes
     return Grid(dataset.name, study.design, cells, tests, lead, _data(study), *reading)
 

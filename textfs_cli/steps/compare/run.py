@@ -36,14 +36,18 @@ def compare(
     return result
 
 
-@writes(folder=_OUTPUT)
 def write_results(result: GridResult, folder: Path) -> None:
-    earlier = _earlier_files(folder)
-    with threadpool_limits(1):
-        written = write_grid(folder, result)
-    record = {"generator": MADE_BY, **settings_record(result), "files": written}
-    write_text(folder / SETTINGS, json.dumps(record, ensure_ascii=False, indent=1, default=str) + "\n")
-    _withdraw(folder, set(earlier) - set(written))
+    # The result is no argument of the step, or its every answer would be searched for paths.
+    @writes(folder=_OUTPUT)
+    def write(folder: Path) -> None:
+        earlier = _earlier_files(folder)
+        with threadpool_limits(1):
+            written = write_grid(folder, result)
+        record = {"generator": MADE_BY, **settings_record(result), "files": written}
+        write_text(folder / SETTINGS, json.dumps(record, ensure_ascii=False, indent=1, default=str) + "\n")
+        _withdraw(folder, set(earlier) - set(written))
+
+    write(folder)
 
 
 def _earlier_files(folder: Path) -> list[str]:
