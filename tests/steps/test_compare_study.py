@@ -123,6 +123,8 @@ def test_the_figures_follow_from_the_prediction_files(compare):
         assert rank == f"{ranks.mean():.2f}"
     statistic, p = stats.friedmanchisquare(*means)
     assert f"χ²(2) = {statistic:.2f}, p = {p:.4f}" in note and "layered weighting" in note
+    by_class = {row[0]: row[1] for row in table("F1 by class")[1]}
+    assert by_class["macro average"] == f"{100 * np.mean(scores['a', 'score']):.2f}"
     ranked = next(row for row in read_rows("out/ranks.csv") if row["measure"] == "macro_f1")
     assert float(ranked["p"]) == pytest.approx(p, rel=1e-4)
     assert all(is_own_output(path.read_bytes()) for path in Path("out").glob("[a-z]*.*"))

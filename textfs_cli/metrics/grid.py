@@ -57,6 +57,7 @@ class FoldResult(NamedTuple):
     repeat: int
     number: int
     scores: dict[str, Any]
+    class_f1: dict[str, float]
     features: int
     dims: int | None
     seconds: dict[str, float]
@@ -107,6 +108,10 @@ class Cell:
 
     def sd(self, score: str) -> float | None:
         return stdev(self.values(score)) if len(self.folds) > 1 else None
+
+    def class_f1(self, label: str) -> float:
+        """The mean over the runs that test the class."""
+        return fmean(fold.class_f1[label] for fold in self.folds if label in fold.class_f1)
 
     def others(self, kind: str) -> tuple[str, ...]:
         """The names of its methods of the other kinds."""

@@ -27,11 +27,26 @@ def _y_label(grid: Grid, measure: str) -> str:
     return tr("{measure}, mean ± sd", measure=name) if grid.design.runs > 1 else name
 
 
+def _level_name(cell: Cell) -> str:
+    return words.flagged(words.phrases([words.selector_name(cell), words.terms(cell.features)]), cell)
+
+
+def _bars(result: GridResult, grid: Grid, measure: str) -> Markup:
+    def name(cell: Cell) -> str:
+        """The mark comes first, since a long name is cut."""
+        mark = "" if cell.leak_checked else words.LEAK_MARK
+        return mark + words.phrases([words.selector_name(cell), words.model_name(cell), f"{cell.features:,}"])
+
+    cells = grid.main_cells
+    leaks = "" if all(cell.leak_checked for cell in cells) else tr("† unchecked for leaks")
+    title = _title(result, grid, words.in_percent(measure), leaks)
+    return charts.bar_chart({name(cell): 100 * cell.mean(measure) for cell in cells}, title, "{:.2f}")
+
+
 def size_charts(result: GridResult, grid: Grid, measure: str) -> dict[str, Markup]:
     """For each classifier, the measure against the number of terms; or bars, if there is only one size."""
     if len({cell.top for cell in grid.main_cells} - {None}) < 2:
-        bars = {words.cell_name(cell): 100 * cell.mean(measure) for cell in grid.main_cells}
-        return {"": charts.bar_chart(bars, _title(result, grid, words.in_percent(measure)), "{:.2f}")}
+        return {"": _bars(result, grid, measure)}
     figures = {}
     for model, cells in grouped(grid.main_cells, words.model_name).items():
         sized = grouped((c for c in cells if c.top), lambda c: words.flagged(words.selector_name(c), c))
@@ -39,12 +54,7 @@ def size_charts(result: GridResult, grid: Grid, measure: str) -> dict[str, Marku
             name: list({cell.features: _reading(cell.features, cell, measure) for cell in group}.values())
             for name, group in sized.items()
         }
-        levels = {
-            words.flagged(words.phrases([words.selector_name(c), words.terms(c.features)]), c): 100
-            * c.mean(measure)
-            for c in cells
-            if not c.top
-        }
+        levels = {_level_name(cell): 100 * cell.mean(measure) for cell in cells if not cell.top}
         labels = tr("Number of terms"), _y_label(grid, measure)
         figures[model] = charts.line_chart(
             lines, _title(result, grid, model), *labels, log_x=True, levels=levels

@@ -111,11 +111,13 @@ def class_tables(result: GridResult, grid: Grid) -> list[Table]:
     tables = []
     for cells in grouped(grid.main_cells, lambda cell: (shared(cell), cell.top)).values():
         title = tr("F1 by class (%): {setting}", setting=shared(cells[0]))
-        table = replace(
-            scores.side_by_side([cell.scored for cell in cells], title),
-            header=[tr("Class"), *map(heading, cells)],
-            note=sentences(_pooled_note(grid), words.unclassified_note(cells, [grid])),
-        )
+        f1 = [(name, [cell.class_f1(name) for cell in cells]) for name in grid.best.scored.confusion.labels]
+        f1.append((tr("macro average"), [cell.mean("macro_f1") for cell in cells]))
+        f1.append((tr("micro average"), [cell.mean("micro_f1") for cell in cells]))
+        rows = [[name, *scores.best_in_bold(values)] for name, values in f1]
+        means = tr("Means over the runs that test each class.") if grid.design.runs > 1 else ""
+        note = sentences(means, words.unclassified_note(cells, [grid]))
+        table = Table(title, [tr("Class"), *map(heading, cells)], rows, note, "f1-by-class")
         tables.append(_placed(table, grid, result, cells if several else []))
     return tables
 

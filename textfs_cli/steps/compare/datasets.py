@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import OptionError
+from textfs_cli.loading.corpora import Loadable
+from textfs_cli.loading.listing import HeldTable
 from textfs_cli.loading.options import OPTIONS, CorpusOptions
 from textfs_cli.steps.compare.values import (
     as_list,
@@ -39,7 +41,7 @@ class Dataset(NamedTuple):
     """`sides` is one corpus to divide, or a training and a test corpus. A program may give them loaded."""
 
     name: str
-    sides: tuple[Path | Corpus, ...]
+    sides: tuple[Loadable, ...]
     drop_duplicates: bool
     largest_classes: int | None
     options: CorpusOptions
@@ -54,10 +56,10 @@ def reading_options(table: Mapping[str, Any], given: CorpusOptions, locate: Loca
 def read_datasets(
     table: Mapping[str, Any], given: Sources, given_options: CorpusOptions, locate: Locate
 ) -> list[Dataset]:
-    def side(value: Any) -> Path | Corpus:
-        return value if isinstance(value, Corpus) else locate(value)
+    def side(value: Any) -> Loadable:
+        return value if isinstance(value, Corpus | HeldTable) else locate(value)
 
-    def dataset(sides: tuple[Path | Corpus, ...], own: Mapping[str, Any]) -> Dataset:
+    def dataset(sides: tuple[Loadable, ...], own: Mapping[str, Any]) -> Dataset:
         keys = {**table, **own}
         return Dataset(
             typed("name", own.get("name", ""), str).strip(),
@@ -95,9 +97,7 @@ def _as_table(written: Any) -> dict[str, Any]:
 
 def _named(datasets: list[Dataset]) -> list[Dataset]:
     """A corpus with no name is called after its file or, where two are alike, its folder too."""
-    paths = [
-        Path(side.name) if isinstance(side, Corpus) else side.resolve() for _, (side, *_), *_ in datasets
-    ]
+    paths = [side.resolve() if isinstance(side, Path) else Path(side.name) for _, (side, *_), *_ in datasets]
     names = [dataset.name or path.stem for dataset, path in zip(datasets, paths, strict=True)]
     shared = repeated(names)
     named = [

@@ -101,11 +101,13 @@ def _cell(corpus: str, runs: list[Run], store: Cache, config: Config, known: dic
             log.warning("%s: %s", classifier.name, warning)
         answers = [known.setdefault(answer, answer) for answer in _answers(outcome.rows)]
         pooled += answers
+        scored = Assessment(name, answers)
         folds.append(
             FoldResult(
                 fold.repeat,
                 fold.number,
-                scores_of(Assessment(name, answers)),
+                scores_of(scored),
+                dict(zip(scored.confusion.labels, scored.confusion.by_class.f1.tolist(), strict=True)),
                 outcome.features,
                 outcome.dims,
                 {"select": run.choice.seconds, **outcome.seconds},

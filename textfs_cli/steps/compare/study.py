@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.errors import InputError, OptionError
+from textfs_cli.core.errors import InputError
 from textfs_cli.core.identity import identities
 from textfs_cli.core.messages import counted, log
 from textfs_cli.loading.classes import refuse_several_labels
@@ -52,7 +51,7 @@ class Study:
 
 
 def load_study(dataset: Dataset, config: Config) -> Study:
-    corpora = _corpora(dataset)
+    corpora = load_corpora(dataset.sides, dataset.options)
     train = labelled(corpora[0], "a comparison")
     if len(corpora) == 2:
         return _given_split(train, corpora[1], dataset)
@@ -71,15 +70,6 @@ def load_study(dataset: Dataset, config: Config) -> Study:
     test_to_train = sum(len(fold.test) for fold in folds) / sum(len(fold.train) for fold in folds)
     design = Design(len(divisions[0]), config.repeats, config.test_share, test_to_train)
     return Study(corpus, corpus, folds, design)
-
-
-def _corpora(dataset: Dataset) -> list[Corpus]:
-    loaded = [side for side in dataset.sides if isinstance(side, Corpus)]
-    if not loaded:
-        return load_corpora([side for side in dataset.sides if isinstance(side, Path)], dataset.options)
-    if len(loaded) < len(dataset.sides) or loaded[0].terms is not loaded[-1].terms:
-        raise OptionError("train and test must share their terms; load them together, or give both as paths")
-    return loaded
 
 
 def _test_sets(corpus: Corpus, config: Config, seed: int) -> list[Mask]:
