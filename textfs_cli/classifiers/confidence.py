@@ -1,13 +1,103 @@
-"""How likely a prediction is to be right."""
+"""The chance that a prediction is right, from a few signs of it.
+
+Held-out documents would cost several more fits, and with five labels a class there are none to spare. So
+each kind of model has one logistic formula, which `tools/fit_confidence.py` fitted on several corpora.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
+from textfs_cli.classifiers.decisions import Decisions
 from textfs_cli.core.numeric import Floats, Floats32
+from textfs_cli.vectors.space import Examples
 
 # The summary calls a prediction doubtful below this.
 DOUBTFUL = 0.6
 
+# A class's profile is the mean of so many of its documents, cut to so many columns.
+_PROFILE_DOCUMENTS, _PROFILE_COLUMNS = 100, 1000
+_LOG_ODDS = ("nb", "logistic")
 
-def confidence(class_scores: Floats32) -> Floats:
-    shifted = 4 * (class_scores - class_scores.max(axis=1, keepdims=True))
-    return np.asarray(1 / np.exp(shifted).sum(axis=1), np.float64)
+
+class Signs(NamedTuple):
+    """What speaks for a prediction. A row of `FORMULAS` has a weight for each."""
+
+    constant: float
+    margin: float
+    best_score: float
+    few_classes: float
+    few_labels: float
+    margin_with_few_labels: float
+    known_terms: float
+    likeness: float
+
+
+# The kinds are the classifiers, and the SVM that learns from unlabelled documents with labels or with names.
+FORMULAS = {
+    "svm": Signs(0.97, 1.14, 1.87, 0.46, 0.11, 4.59, 0.79, 0.8),
+    "knn": Signs(-0.59, 1.7, 3.19, 0.2, -0.64, -2.37, 0.46, 1.48),
+    "density-knn": Signs(-0.68, 1.65, 3.3, 0.28, -0.45, -2.55, 0.48, 1.43),
+    "nb": Signs(-1.52, 1.39, 0.39, 3.38, -0.14, -0.24, 0.61, 1.21),
+    "logistic": Signs(-1.28, 2.3, 0.56, 4.98, 0.33, 2.14, 0.83, 0.83),
+    "unlabelled": Signs(0.58, 2.22, 1.06, 0.77, -1.02, 1.32, 0.96, 0.24),
+    "names": Signs(-0.02, 0.28, 2.03, 2.99, -0.02, 0.28, 0.03, 0.5),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Calibration:
+    """`profiles` is (classes, columns). Its product with a typical document of the class is about 1."""
+
+    kind: str
+    labels_per_class: float
+    profiles: csr_array
+
+    @classmethod
+    def of(cls, kind: str, examples: Examples, labelled: int) -> Self:
+        profiles, alike, pairs = [], [], []
+        heaviest = np.argsort(-examples.copies.clip(max=1), kind="stable")  # labels before guesses
+        for number in range(len(examples.labels)):
+            rows = heaviest[examples.classes[heaviest] == number][:_PROFILE_DOCUMENTS]
+            vectors, weights = examples.vectors[rows], examples.copies[rows].clip(max=1)
+            shares = weights / weights.sum()
+            mean = vectors.T @ shares
+            held = np.flatnonzero(mean)
+            kept = np.sort(held[np.argsort(-mean[held], kind="stable")[:_PROFILE_COLUMNS]])
+            profiles.append(csr_array((mean[kept], kept, [0, len(kept)]), (1, len(mean))))
+            # How alike two of its documents are: the mean's square, less each one's product with itself.
+            alike.append((mean[kept] ** 2 - ((vectors**2).T @ shares**2)[kept]).sum())
+            pairs.append(1 - (shares**2).sum())
+        # A class of one or two documents says little of its own spread, so all classes have a say.
+        usual = max(sum(alike) / max(sum(pairs), 1e-6), 0.005)
+        typical = (np.array(alike) + usual) / (np.array(pairs) + 1)
+        scaled = vstack([profile / scale for profile, scale in zip(profiles, typical, strict=True)], "csr")
+        return cls(kind, labelled / len(profiles), scaled.astype(np.float32))
+
+    def signs(self, vectors: csr_array, known_shares: Floats, decisions: Decisions) -> Floats:
+        """(documents, `Signs`). `known_shares` has the share of each one's terms that the model knows."""
+        assert decisions.class_scores is not None
+        scores = decisions.class_scores.astype(np.float64)
+        second, best = np.partition(scores, -2, axis=1)[:, -2:].T
+        margin = best - second
+        if self.kind in _LOG_ODDS:
+            best, margin = np.log1p(best - scores.mean(axis=1)), np.log1p(margin)
+        likeness: Floats32 = (vectors * self.profiles[decisions.classes]).sum(axis=1)
+        few_labels = 1 / np.sqrt(max(self.labels_per_class, 1))
+        signs = (
+            1,
+            margin,
+            best,
+            1 / scores.shape[1],
+            few_labels,
+            margin * few_labels,
+            np.log(known_shares.clip(0.01)),
+            np.log(likeness.clip(0.05, 1)),
+        )
+        return np.column_stack(np.broadcast_arrays(*signs))
+
+    def confidence(self, vectors: csr_array, known_shares: Floats, decisions: Decisions) -> Floats:
+        log_odds = (self.signs(vectors, known_shares, decisions) * FORMULAS[self.kind]).sum(axis=1)
+        return np.asarray((1 + np.tanh(log_odds / 2)) / 2).round(3)

@@ -16,6 +16,8 @@ from textfs_cli.vectors.rows import Points, membership
 
 # The SVM's solver stops when a step could gain less than this share of the objective.
 _TOLERANCE = 0.1
+# Later steps of ridge regression only fit single documents.
+_RIDGE_STEPS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +32,11 @@ class Linear:
     def _contrasts(self) -> Floats32:
         return (self.weights - self.weights.mean(axis=1, keepdims=True)).T
 
+    def scores(self, x: Points) -> Floats32:
+        return np.asarray(csr_array(x) @ self.weights + self.biases)
+
     def decide(self, x: Points) -> Decisions:
-        scores = csr_array(x) @ self.weights + self.biases
+        scores = self.scores(x)
         classes, best = scores.argmax(axis=1), scores.max(axis=1)
         if self.log_odds:
             best = 1 / np.exp(scores - best[:, np.newaxis]).sum(axis=1)
@@ -103,3 +108,28 @@ def naive_bayes(
         weights = means / (variances + 1e-6 * (x.var() or 1))[:, np.newaxis]
         biases -= (means * weights).sum(axis=0) / 2
     return Linear(np.ascontiguousarray(weights, np.float32), biases.astype(np.float32), True)
+
+
+def ridge(x: csr_array, targets: Floats32, workers: Workers, steps: int = _RIDGE_STEPS) -> Linear:
+    """Minimise |x w + b - targets|^2 + |w|^2 for each column, by `steps` of conjugate gradients."""
+
+    def dots(a: Floats32, b: Floats32) -> Floats32:
+        return np.asarray(np.einsum("ij,ij->j", a, b) + np.float32(1e-20))
+
+    def solve(targets: Floats32) -> Floats32:
+        residual = x.T @ (targets - targets.mean(axis=0))
+        weights, direction, error = np.zeros_like(residual), residual.copy(), dots(residual, residual)
+        for _ in range(steps):
+            scores = x @ direction
+            product = x.T @ (scores - scores.mean(axis=0)) + direction
+            length = error / dots(direction, product)
+            weights += length * direction
+            residual -= length * product
+            previous, error = error, dots(residual, residual)
+            direction = residual + error / previous * direction
+        return np.asarray(weights)
+
+    targets = targets.astype(np.float32)
+    # In halves whatever the number of cores, so that rounding is always the same.
+    weights = np.hstack(list(workers.threads(solve, np.array_split(targets, 2, axis=1))))
+    return Linear(weights, (targets - x @ weights).mean(axis=0), False)

@@ -39,6 +39,8 @@ class Entry(NamedTuple):
     sketch: bytes = b""
     corrected: bool = False
     excluded: bool = False
+    # The label is a prediction that was fed back unchecked.
+    guessed: bool = False
     # The id of the fullest record of the same paper, unless this is it.
     duplicate_of: str = ""
     # A record that has several labels is in no class, so its `label` is empty.

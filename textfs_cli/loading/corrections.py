@@ -75,6 +75,10 @@ def _corrected(entry: Entry, row: Correction, keep_spaces: bool) -> Entry:
             changes[field] = parse(cell) if parse else unwrap(normalise(cell), keep_spaces).strip()
     if "abstract" in changes:
         changes["abstract"] = without_boilerplate(changes["abstract"])
+    if row.guessed and entry.label and not entry.guessed:
+        changes.pop("label", None)  # a guess never replaces a known label
+    elif "label" in row.values:
+        changes["guessed"] = row.guessed
     corrected = entry._replace(**changes)
     return corrected._replace(corrected=True) if corrected != entry else entry
 

@@ -1,6 +1,7 @@
 """A training and a test corpus, counted alike, once sure that the fitted files may be used on them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -71,7 +72,7 @@ def count_training(
         fitted += [(path, documents) for documents in origin.all_documents]
     if test is not None:
         refuse_several_labels(test)
-        warn_of_strange_labels(test, training.labels.tolist())
+        warn_of_strange_labels(without_guesses(test), training.labels.tolist())
         for path, documents in fitted:
             refuse_leak(path, documents, provenance.documents, test)
 
@@ -81,6 +82,16 @@ def count_training(
     else:
         counts, written = count_features(files, training, workers)
     return counts, Origin(provenance, written, [dict(documents) for _, documents in fitted])
+
+
+def without_guesses(corpus: Corpus) -> Corpus:
+    """The same documents, of which those that only a prediction labelled have no label."""
+    if not any(entry.guessed for entry in corpus.listing):
+        return corpus
+    listing = [
+        entry._replace(label="", guessed=False) if entry.guessed else entry for entry in corpus.listing
+    ]
+    return replace(corpus, listing=listing)
 
 
 def warn_of_strange_labels(test: Corpus, classes: Sequence[str]) -> None:

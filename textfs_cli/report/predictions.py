@@ -57,6 +57,6 @@ def prediction_rows(
             first if first != entry.id else "",
             entry.key,
             entry.title,
-            "" if isnan(confidence) else round(confidence, 3),
+            "" if isnan(confidence) else confidence,
             ";".join(filter(None, (label, runner_up))),
         )

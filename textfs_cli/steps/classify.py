@@ -1,36 +1,43 @@
 """`textfs classify`: train a model or load one, and label a corpus with it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from textfs_cli.classifiers.methods import CLASSIFIERS, DEFAULT_CLASSIFIER, Model, predict, train
-from textfs_cli.core.errors import InputError, OptionError
+import numpy as np
+
+from textfs_cli.classifiers.confidence import DOUBTFUL
+from textfs_cli.classifiers.methods import Model, Predictions, predict
+from textfs_cli.core.corpus import Corpus
+from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
-from textfs_cli.core.methods import settle_options
 from textfs_cli.core.parallel import Workers
-from textfs_cli.loading.corpora import labelled, load_corpora
-from textfs_cli.loading.feature_lists import (
-    check_tokeniser,
-    read_feature_files,
-)
+from textfs_cli.ingest.paths import require_existing
+from textfs_cli.ingest.tables.class_lists import read_class_list
+from textfs_cli.loading.classes import refuse_several_labels
+from textfs_cli.loading.corpora import load_corpora
+from textfs_cli.loading.feature_lists import check_tokeniser, read_feature_files
 from textfs_cli.loading.leaks import refuse_leak, seen_in_training
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.loading.training_sets import (
     Counted,
-    ProjectionFile,
-    count_training,
     load_for_features,
     warn_of_strange_labels,
+    without_guesses,
 )
 from textfs_cli.report.predictions import COLUMNS, prediction_rows
+from textfs_cli.steps.training import Recipe, count_for_classes, count_for_training, fit
 from textfs_cli.store.commands import File, writes
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.model_file import read_model, write_model
-from textfs_cli.store.projection_file import Origin, read_projection
-from textfs_cli.vectors.space import fit_space
-from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
+from textfs_cli.store.projection_file import Origin
+
+
+class Labelled(NamedTuple):
+    """The rows of `COLUMNS`, and a sentence on how many of them need checking."""
+
+    rows: list[tuple[object, ...]]
+    doubts: str
 
 
 @writes(target=File(".csv"), save_model=File(".npz"))
@@ -41,39 +48,42 @@ def classify(
     options: CorpusOptions,
     features: Sequence[Path] = (),
     projection: Path | None = None,
-    classifier: str | None = None,
-    weighting: str | None = None,
     save_model: Path | None = None,
-    **classifier_options: Any,
+    **method: Any,
 ) -> None:
-    classifier = classifier or DEFAULT_CLASSIFIER
-    settings = settle_options(CLASSIFIERS, classifier, "classifier", classifier_options)
-    space = projected = None
-    if projection:
-        if weighting:
-            raise OptionError("a projection brings its own weighting; give --weighting to `textfs project`")
-        space, fitted_on = read_projection(projection)
-        projected = ProjectionFile(projection, fitted_on)
-        weighting = fitted_on.provenance.options["weighting"]
-    weighting = weighting or DEFAULT_WEIGHTING
-    files = read_feature_files(features, options.encoding)
-    training, corpus = load_for_features([train_path, test_path], options, files, projected)
-    training = labelled(training, "training")
-    counts, origin = count_training(training, corpus, files, projected, options.workers)
-    test = Counted.of(corpus, origin.written, options.workers)
-    del training, corpus  # with them go the tokens
+    workers = options.workers
+    recipe = Recipe.of(read_feature_files(features, options.encoding), projection, **method)
+    corpora = load_for_features([train_path, test_path], options, recipe.files, recipe.projection)
+    training = count_for_training(corpora[0], corpora[1], recipe, workers)
+    test = Counted.of(corpora[1], training.origin.written, workers)
+    del corpora  # with them go the tokens
+    _write(*fit(training, recipe, workers), test, target, save_model, workers)
 
-    model = train(counts, classifier, space or fit_space(counts, weighting), options.workers, **settings)
-    log.info("Trained %s on %s", classifier, counted(len(model.space.keys), "term"))
-    if lost := sorted(set(counts.labels.tolist()) - set(model.labels.tolist())):
-        log.warning("No document of %s holds any of the terms, so it is never predicted", ", ".join(lost))
-    if save_model:
-        made_with = {"classifier": classifier, "weighting": weighting, **settings}
-        write_model(
-            save_model, model, origin._replace(provenance=replace(origin.provenance, options=made_with))
+
+@writes(target=File(".csv"), save_model=File(".npz"))
+def classify_by_names(
+    classes_path: Path,
+    test_path: Path,
+    target: Path,
+    options: CorpusOptions,
+    save_model: Path | None = None,
+    weighting: str | None = None,
+    cost: float | None = None,
+) -> None:
+    workers, recipe = options.workers, Recipe.of(weighting=weighting, cost=cost)
+    require_existing(classes_path)
+    classes = read_class_list(classes_path, options.encoding)
+    test = Counted.of(load_corpora([test_path], options, classes=list(classes))[0], {}, workers)
+    refuse_several_labels(test.corpus)
+    warn_of_strange_labels(test.corpus, list(classes))
+    if options.metadata and (known := np.count_nonzero(without_guesses(test.corpus).labels)):
+        log.warning(
+            "--classes learns from no label; to use the %s, give --train in its place",
+            counted(known, "label"),
         )
-    summary = _label(model, origin, test, target, options.workers)
-    log.info("%s%s", summary, f", and the model to {save_model}" if save_model else "")
+    _write(
+        *fit(count_for_classes(classes, test, workers), recipe, workers), test, target, save_model, workers
+    )
 
 
 @writes(target=File(".csv"))
@@ -86,24 +96,47 @@ def classify_with_model(model_path: Path, test_path: Path, target: Path, options
             "a model brings its own tokeniser settings, so leave those options out"
         )
     (corpus,) = load_corpora([test_path], options, tokeniser, model.labels.tolist(), tokeniser.rules)
-    check_tokeniser(model_path, tokeniser, corpus)
+    check_model(model_path, model, origin, corpus)
+    _write(model, origin, Counted.of(corpus, origin.written, options.workers), target, None, options.workers)
+
+
+def check_model(name: Path, model: Model, origin: Origin, corpus: Corpus) -> None:
+    """Refuse a corpus that is cut otherwise, or that the model's features or projection have seen."""
+    check_tokeniser(name, origin.provenance.tokeniser, corpus)
     warn_of_strange_labels(corpus, model.labels.tolist())
     for documents in origin.earlier:
-        refuse_leak(model_path, documents, origin.provenance.documents, corpus)
-    test = Counted.of(corpus, origin.written, options.workers)
-    log.info("%s", _label(model, origin, test, target, options.workers))
+        refuse_leak(name, documents, origin.provenance.documents, corpus)
 
 
-def _label(model: Model, origin: Origin, test: Counted, target: Path, workers: Workers) -> str:
-    """Write the predictions, and return the closing summary."""
-    corpus, predictions = test.corpus, predict(model, test.counts, workers)
+def label(model: Model, origin: Origin, test: Counted, workers: Workers) -> Labelled:
+    # A guess that was written as a label would pass for a checked one in the next round.
+    corpus, predictions = without_guesses(test.corpus), predict(model, test.counts, workers)
     seen = seen_in_training(origin.all_documents, corpus)
-    write_csv(target, COLUMNS, prediction_rows(corpus, model.space.keys, predictions, seen, origin.written))
+    rows = list(prediction_rows(corpus, model.space.keys, predictions, seen, origin.written))
     if copies := sum(seen):
         log.warning(
             "Marked %s as seen_in_training: the same paper was trained on", counted(copies, "document")
         )
-    rows = sum(not entry.excluded for entry in corpus.listing)
-    if blank := int((predictions.labels == "").sum()) + rows - len(corpus):
+    if blank := int((predictions.labels == "").sum()) + len(rows) - len(corpus):
         log.warning("No prediction for %s with no known term", counted(blank, "document"))
-    return f"Wrote {counted(rows, 'row')} to {target}"
+    return Labelled(rows, _doubts(model, predictions))
+
+
+def _doubts(model: Model, predictions: Predictions) -> str:
+    if not model.calibration:
+        return "this model gives no confidence" + (
+            "; train it again for that" if len(model.labels) > 1 else ""
+        )
+    doubtful = int((predictions.confidence < DOUBTFUL).sum())
+    return f"{doubtful:,} doubtful, with a confidence below {DOUBTFUL}"
+
+
+def _write(
+    model: Model, origin: Origin, test: Counted, target: Path, model_path: Path | None, workers: Workers
+) -> None:
+    if model_path:
+        write_model(model_path, model, origin)
+    rows, doubts = label(model, origin, test, workers)
+    write_csv(target, COLUMNS, rows)
+    saved = f", and the model to {model_path}" if model_path else ""
+    log.info("Wrote %s to %s%s; %s", counted(len(rows), "row"), target, saved, doubts)

@@ -31,7 +31,7 @@ _CATALOGUE = {
     **dict.fromkeys(("source", "doi"), pa.string()),
     "length": pa.int64(),
     "sketch": pa.binary(),
-    **dict.fromkeys(("corrected", "excluded"), pa.bool_()),
+    **dict.fromkeys(("corrected", "excluded", "guessed"), pa.bool_()),
 }
 _SCHEMA = pa.schema(
     {

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from textfs_cli.classifiers.confidence import Calibration
 from textfs_cli.classifiers.linear import Linear
 from textfs_cli.classifiers.methods import Model
 from textfs_cli.classifiers.neighbours import Neighbours
@@ -33,11 +34,21 @@ def _unpack(name: str, arrays: Arrays) -> Any:
     return matrix
 
 
+def _pack_fields(part: Linear | Neighbours | Calibration) -> Arrays:
+    packed = (_pack(field.name, getattr(part, field.name)) for field in fields(part))
+    return {name: array for arrays in packed for name, array in arrays.items()}
+
+
+def _unpack_fields(part: Any, arrays: Arrays) -> Any:
+    return part(*(_unpack(field.name, arrays) for field in fields(part)))
+
+
 def write_model(path: Path, model: Model, origin: Origin) -> None:
-    header, arrays = pack_space(model.space, origin, "model")
     assert isinstance(model.classifier, Linear | Neighbours)
-    for field in fields(model.classifier):
-        arrays = {**arrays, **_pack(field.name, getattr(model.classifier, field.name))}
+    header, arrays = pack_space(model.space, origin, "model")
+    arrays = {**arrays, **_pack_fields(model.classifier)}
+    if model.calibration:
+        arrays |= _pack_fields(model.calibration)
     family = type(model.classifier).__name__.lower()
     write_arrays(path, header | {"family": family, "labels": model.labels.tolist()}, arrays)
 
@@ -45,6 +56,6 @@ def write_model(path: Path, model: Model, origin: Origin) -> None:
 def read_model(path: Path) -> tuple[Model, Origin]:
     with reading_arrays(path, "model") as (header, arrays):
         space, origin = unpack_space(path, header, arrays)
-        family = _FAMILIES[header["family"]]
-        classifier = family(*(_unpack(field.name, arrays) for field in fields(family)))
-        return Model(space, classifier, np.array(header["labels"], np.str_)), origin
+        classifier = _unpack_fields(_FAMILIES[header["family"]], arrays)
+        calibration = _unpack_fields(Calibration, arrays) if "labels_per_class" in arrays else None
+        return Model(space, classifier, np.array(header["labels"], np.str_), calibration), origin

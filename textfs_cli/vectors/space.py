@@ -37,12 +37,15 @@ class Examples(NamedTuple):
     labels: NDArray[np.str_]
 
 
+def vectors_of(space: Space, counts: Counts, workers: Workers) -> csr_array:
+    """A row of weighted terms for each document, before any projection."""
+    return vstack(list(workers.threads(space.weighting.vectoriser(counts.keys), counts.batches())), "csr")
+
+
 def examples(space: Space, counts: Counts, workers: Workers) -> Examples:
     """The documents that hold a known term. The others say nothing, yet would be near every document."""
     distinct, places = counts.distinct()
-    vectors = vstack(
-        list(workers.threads(space.weighting.vectoriser(counts.keys), distinct.batches())), "csr"
-    )
+    vectors = vectors_of(space, distinct, workers)
     kept = np.flatnonzero(np.diff(vectors.indptr))
     if not len(kept):
         raise InputError("no training document holds any of the terms; choose other features")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from textfs_cli.core.document import FIELDS
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.identity import is_record_key
+from textfs_cli.core.labels import label_key
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.tables.columns import candidate_columns, find_columns
 from textfs_cli.ingest.tables.headers import MissingHeaderError, Section, describe_columns, read_sections
@@ -22,7 +23,8 @@ _OTHER_STATUSES = ("", "ok", "skipped")
 class Correction(NamedTuple):
     """A row. `values` holds raw cells by field, and lacks the fields of which the table says nothing.
 
-    `is_catalogue` marks a row of documents.csv. `earlier_label` is the label beside a cluster.
+    `is_catalogue` marks a row of documents.csv. `earlier_label` is the label beside a cluster. A `guessed`
+    label is a prediction as `classify` wrote it.
     """
 
     doc: str
@@ -31,6 +33,7 @@ class Correction(NamedTuple):
     excluded: bool
     is_catalogue: bool
     earlier_label: str | None
+    guessed: bool = False
 
 
 def read_metadata(
@@ -76,8 +79,11 @@ def _corrections(section: Section, columns: Mapping[str, int]) -> Iterator[Corre
         cells = dict(zip(names, row, strict=True))
         # documents.csv lists every field, so a blank in it was cleared on purpose.
         values = {field: row[index] for field, index in columns.items() if row[index] or is_catalogue}
+        guessed = False
         if cells.get("predicted") and not values.get("label"):
             values["label"] = cells["predicted"]
+            # A prediction that no longer heads its candidates was corrected by the user.
+            guessed = _first_label(cells["predicted"]) == _first_label(cells.get("candidates", ""))
         doc, key, status = (
             values.pop("id", ""),
             cells.get("key", "").lower(),
@@ -88,7 +94,11 @@ def _corrections(section: Section, columns: Mapping[str, int]) -> Iterator[Corre
         if doc and not is_record_key(key):
             key = ""  # Zotero and BibTeX have keys of their own
         earlier_label = cells["label"] if has_clusters else None
-        yield Correction(doc, key, values, status in _EXCLUDED, is_catalogue, earlier_label)
+        yield Correction(doc, key, values, status in _EXCLUDED, is_catalogue, earlier_label, guessed)
+
+
+def _first_label(cell: str) -> str:
+    return label_key(cell.partition(";")[0])
 
 
 def _add(rows: dict[tuple[str, str], Correction], row: Correction) -> None:

@@ -39,7 +39,7 @@ _JIEBA_LINE = re.compile(rf" \d+ {_TAG}$|[{HAN}] (?:\d+|\d+ [a-z]+|(?=[nv]){_TAG
 
 def read_word_list(path: Path, encoding: str | None = None) -> list[str]:
     """The distinct entries of a list that has one a line, or several between commas or tabs."""
-    has_header, rows = _read_rows(path, encoding)
+    has_header, rows = read_rows(path, encoding)
     if has_header:
         column = next(index for index, name in enumerate(rows[0]) if _HEADER.fullmatch(name))
         return _distinct(cell for row in rows[1:] for cell in row[column : column + 1])
@@ -56,7 +56,7 @@ def read_user_dict(path: Path, encoding: str | None = None) -> list[str]:
 
 def read_synonyms(path: Path, encoding: str | None = None) -> list[list[str]]:
     """A group a line, its preferred term first."""
-    has_header, rows = _read_rows(path, encoding)
+    has_header, rows = read_rows(path, encoding)
     groups = [_synonyms(row) for row in rows[has_header:]]
     if alone := [group[0] for group in groups if len(group) == 1]:
         log.warning(
@@ -68,7 +68,7 @@ def read_synonyms(path: Path, encoding: str | None = None) -> list[list[str]]:
     return [group for group in groups if len(group) > 1]
 
 
-def _read_rows(path: Path, encoding: str | None) -> tuple[bool, list[Row]]:
+def read_rows(path: Path, encoding: str | None) -> tuple[bool, list[Row]]:
     """Whether the first row is a header, and the rows. A line of plain text is one cell."""
     data = path.read_bytes()
     with naming(path):
