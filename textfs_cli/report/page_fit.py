@@ -50,12 +50,26 @@ def _total(widths: Sequence[int]) -> float:
 
 def _wrapped_widths(table: Table, name_width: int, header_width: int) -> list[int]:
     widths = []
-    for (_, *cells), whole, mark, numeric in zip(
+    for (header, *cells), whole, mark, numeric in zip(
         table.columns, table.widths, table.longest_marks, table.numeric, strict=True
     ):
-        figures = max((width(cell.text + mark) for cell in cells), default=0)
-        widths.append(min(whole, max(figures, header_width) if numeric else name_width))
+        if numeric:
+            figures = max((width(cell.text + mark) for cell in cells), default=0)
+            widths.append(min(whole, max(figures, header_width)))
+        else:
+            widths.append(
+                min(max(_name_width(cell.text + cell.mark) for cell in (header, *cells)), name_width)
+            )
     return widths
+
+
+def _name_width(name: str) -> int:
+    """Capitals and m and w are about half as wide again as digits.
+
+    >>> _name_width("THUCNews"), _name_width("chi")
+    (11, 3)
+    """
+    return width(name) + math.ceil(sum(letter.isupper() or letter in "mw" for letter in name) / 2)
 
 
 def _column_groups(table: Table, widths: list[int]) -> list[list[int]]:
