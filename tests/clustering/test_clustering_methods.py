@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from textfs_cli.clustering.diffusion import modularity
-from textfs_cli.clustering.kmeans import kmeans, merges, unit
+from textfs_cli.clustering.consensus import consensus, modularities, stability
+from textfs_cli.clustering.kmeans import joined, joins, kmeans, unit
 from textfs_cli.clustering.latent import nearest, principal_axes
 from textfs_cli.clustering.max_min import far_apart, max_min_groups
 from textfs_cli.clustering.methods import CLUSTERERS
+from textfs_cli.core.errors import OptionError
 from textfs_cli.core.parallel import Workers
 from textfs_cli.metrics.clusters import cluster_scores
 
@@ -48,7 +49,7 @@ def test_merges_match_trying_every_pair(seed):
     def length(group):
         return np.linalg.norm(x[list(group)].sum(axis=0))
 
-    for step in merges(x)[-2::-1]:
+    for step in (joined(joins(x), k) for k in range(len(x) - 1, 0, -1)):
         a, b = min(combinations(groups, 2), key=lambda p: length(p[0]) + length(p[1]) - length(p[0] | p[1]))
         groups = groups - {a, b} | {a | b}
         assert {frozenset(np.flatnonzero(step == number)) for number in range(len(groups))} == groups
@@ -74,9 +75,11 @@ def test_max_min_merges_or_adds_centres_to_reach_k(k):
 
 
 @seeds
-def test_nearest_matches_a_full_sort(seed):
+@pytest.mark.parametrize(("landmarks", "count"), [(5, 5), (50, 5), (293, 7)])
+def test_nearest_matches_a_full_sort(seed, landmarks, count):
     x = points(seed, 300)
-    assert nearest(x, x[:50], 5).tolist() == np.argsort(-x @ x[:50].T)[:, :5].tolist()
+    slow = np.argsort(-x @ x[:landmarks].T)[:, :count]
+    assert nearest(x, x[:landmarks], count).tolist() == slow.tolist()
 
 
 @seeds
@@ -88,12 +91,31 @@ def test_principal_axes_match_the_exact_ones(seed):
 
 @seeds
 def test_modularity_matches_its_sum_over_pairs(seed):
-    random = np.random.default_rng(seed)
-    links, clusters = random.random((12, 12)).round(), random.integers(3, size=12)
+    links, pairs = np.random.default_rng(seed).random((12, 12)).round(), joins(points(seed, 12))
     links += links.T
-    expected = np.outer(links.sum(axis=1), links.sum(axis=1)) / links.sum()
-    slow = ((links - 0.5 * expected) * np.equal.outer(clusters, clusters)).sum() / links.sum()
-    assert modularity(csr_array(links), clusters, 0.5) == pytest.approx(slow)
+    surplus = links - 0.5 * np.outer(links.sum(axis=1), links.sum(axis=1)) / links.sum()
+    cuts = [joined(pairs, k) for k in range(1, 13)]
+    slow = [(surplus * np.equal.outer(cut, cut)).sum() / links.sum() for cut in cuts]
+    assert modularities(links, pairs, 0.5) == pytest.approx(slow)
+
+
+@seeds
+def test_stability_matches_comparing_sets(seed):
+    ours, *trials = np.random.default_rng(seed).permuted(np.tile(np.arange(40) % 5, (4, 1)), axis=1)
+
+    def sets(clusters):
+        return [set(np.flatnonzero(clusters == number)) for number in range(5)]
+
+    slow = [np.mean([max(len(a & b) / len(a | b) for b in sets(t)) for t in trials]) for a in sets(ours)]
+    assert stability(ours, trials) == pytest.approx(slow)
+
+
+@seeds
+def test_the_consensus_is_right_where_every_trial_has_mistakes(seed):
+    random, truth = np.random.default_rng(seed), np.arange(200) % 4
+    noisy = [np.where(random.random(200) < 0.2, random.integers(4, size=200), truth) for _ in range(15)]
+    trials = [random.permutation(4)[clusters] for clusters in noisy]
+    assert cluster_scores(truth, consensus([np.arange(200) % 9, *trials])).nmi == 1
 
 
 @pytest.mark.parametrize("topics", [2, 5, 20])
@@ -107,3 +129,9 @@ def test_the_default_finds_planted_topics_and_their_number(topics):
 def test_every_method_is_far_better_than_chance(method):
     counts, labels = planted(0, 4)
     assert cluster_scores(labels, CLUSTERERS[method](counts, 4, Workers(1)).clusters).nmi > 0.5
+
+
+@pytest.mark.parametrize("option", [{"theta": 1}, {"theta": float("nan")}, {"samples": 0}])
+def test_max_min_refuses_options_out_of_range(option):
+    with pytest.raises(OptionError, match="must be from"):
+        CLUSTERERS["max-min"](planted(0, 2)[0], 2, Workers(1), **option)

@@ -3,7 +3,6 @@ import re
 
 import numpy as np
 import pytest
-from browser import open_page, texts
 from helpers import ROOT, SAMPLE, read_rows, write_files
 
 from textfs_cli.clustering.methods import CLUSTERERS
@@ -16,7 +15,7 @@ TOPICS = {
     "医学": "临床试验 患者 血压 疗效 药物 手术 症状 护理 住院 肿瘤".split(),  # noqa: SIM905
     "计算机": "神经网络 算法 数据库 服务器 软件 编码 缓存 内存 程序 协议".split(),  # noqa: SIM905
 }
-OUTPUTS = ("assignments.csv", "clusters.csv", "report.html")
+OUTPUTS = ("assignments.csv", "clusters.csv", "report.html", "cluster_map.svg")
 
 
 def papers(sizes=(14, 10, 6)):
@@ -32,8 +31,12 @@ def assigned(folder="out"):
     return {row["doc"]: row["cluster"] for row in read_rows(f"{folder}/assignments.csv")}
 
 
-def page_data(tmp_path):
-    return json.loads(re.search("const map = (.*);", (tmp_path / "out/report.html").read_text("utf-8"))[1])
+def drawn(tmp_path):
+    """The cluster and place of each paper on the map."""
+    data = re.search(
+        '<script id="data"[^>]*>(.*?)</script>', (tmp_path / "out/report.html").read_text("utf-8")
+    )
+    return np.array([[*paper[7:], paper[2]] for paper in json.loads(data[1])["papers"] if paper[7:]])
 
 
 @pytest.mark.parametrize(
@@ -123,16 +126,16 @@ def test_refusals_write_nothing(textfs, tmp_path):
 def test_documents_past_the_landmarks_are_placed_but_not_drawn(textfs, tmp_path, monkeypatch):
     monkeypatch.setattr("textfs_cli.clustering.latent.LANDMARKS", 60)
     assert "NMI 1.000" in textfs("cluster", write_files("in", papers((70, 50, 40))), "-o", "out").stderr
-    assert len(assigned()) == 160 and len(page_data(tmp_path)["documents"]) == 60
+    assert len(assigned()) == 160 and len(drawn(tmp_path)) == 60
 
 
 def test_the_map_keeps_topics_together_and_titles_stay_text(textfs, tmp_path):
     title = "<script>alert(1)</script>冬小麦灌溉"
     textfs("cluster", write_files("in", papers() | {"农业/x.txt": f"{title}\n产量，氮肥。"}), "-o", "out")
     assert "<script>alert" not in (tmp_path / "out/report.html").read_text("utf-8")
-    drawn = np.array([document[:3] for document in page_data(tmp_path)["documents"]])
-    distances = np.linalg.norm(drawn[:, np.newaxis, :2] - drawn[:, :2], axis=2) + 1e9 * np.eye(len(drawn))
-    assert (drawn[distances.argmin(axis=1), 2] == drawn[:, 2]).all()
+    dots = drawn(tmp_path)
+    distances = np.linalg.norm(dots[:, np.newaxis, :2] - dots[:, :2], axis=2) + 1e9 * np.eye(len(dots))
+    assert (dots[distances.argmin(axis=1), 2] == dots[:, 2]).all()
 
 
 def test_tags_weigh_in_pages_and_layers_in_papers(tmp_path):
@@ -188,17 +191,13 @@ def test_bad_weights_are_explained(textfs, text, message):
     assert "w.toml" in error and message in error
 
 
-def test_the_page_draws_its_legend_in_a_browser(textfs):
-    textfs("cluster", write_files("in", papers()), "-o", "out")
-    page = open_page("out/report.html")
-    assert texts(page, "#legend button") == texts(page, ".card h3") and len(texts(page, ".card")) == 3
-    assert int(page.css_first("canvas").attributes["width"]) > 300
-
-
 def test_a_duplicate_is_listed_in_its_papers_cluster_and_counted_once(textfs):
     write_files("in", {"a.txt": "病毒感染", "b.txt": "小麦产量", "c.txt": "病毒感染"})
     textfs("cluster", "in", "-k", 2, "-o", "out")
     a, b, c = read_rows("out/assignments.csv")
-    assert list(a) == ["doc", "label", "cluster", "key", "title"] and a["key"] not in ("", b["key"])
+    assert list(a) == ["doc", "label", "cluster", "key", "title", "cluster_name"] and a["key"] not in (
+        "",
+        b["key"],
+    )
     assert a["cluster"] == c["cluster"] != b["cluster"]
     assert [row["size"] for row in read_rows("out/clusters.csv")] == ["1", "1"]

@@ -39,10 +39,10 @@ def most_similar(similarities: Floats32) -> Clusters:
     return clusters
 
 
-def kmeans(rows: Points, centres: Floats32) -> Clusters:
+def kmeans(rows: Points, centres: Floats32, rounds: int = _MOST_ROUNDS) -> Clusters:
     """Assign and recompute until no row moves. There must be no more centres than rows; none ends empty."""
     clusters = most_similar(rows @ centres.T)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(rounds):
         before, clusters = clusters, most_similar(rows @ centroids(rows, clusters).T)
         if np.array_equal(before, clusters):
             break
@@ -72,24 +72,32 @@ def spread_centres(rows: Floats32, k: int, random: np.random.Generator) -> Float
     return rows[chosen]
 
 
-def merges(sums: Floats32) -> list[Clusters]:
+def joins(sums: Floats32) -> list[tuple[int, int]]:
     """Keep joining the two groups whose union loses least tightness, given each group's sum of rows.
 
-    Item k - 1 of the result says which of k clusters each group is in.
+    Returns the pairs in turn. A union goes by the first number of its pair, which is the lower.
     """
     products = (sums @ sums.T).astype(np.float64)
-    steps = [np.arange(len(sums))]
-    while len(products) > 1:
-        squares = products.diagonal()
-        lengths = np.sqrt(squares.clip(0))
-        losses = np.add.outer(lengths, lengths) - np.sqrt(
-            (np.add.outer(squares, squares) + 2 * products).clip(0)
-        )
-        np.fill_diagonal(losses, np.inf)
+    squares = products.diagonal().copy()
+    lengths = np.sqrt(squares)
+    losses = np.add.outer(lengths, lengths) - np.sqrt((np.add.outer(squares, squares) + 2 * products).clip(0))
+    np.fill_diagonal(losses, np.inf)
+    pairs = []
+    for _ in range(len(sums) - 1):
         kept, gone = sorted(divmod(int(losses.argmin()), len(losses)))
-        products[kept] += products[gone]
-        products[:, kept] += products[:, gone]
-        products = np.delete(np.delete(products, gone, axis=0), gone, axis=1)
-        groups = np.where(steps[-1] == gone, kept, steps[-1])
-        steps.append(groups - (groups > gone))
-    return steps[::-1]
+        pairs.append((kept, gone))
+        squares[kept] = max(0, squares[kept] + squares[gone] + 2 * products[kept, gone])
+        products[kept] = products[:, kept] = products[kept] + products[gone]
+        lengths[kept], lengths[gone] = squares[kept] ** 0.5, np.inf
+        unions = np.sqrt(np.maximum(squares + squares[kept] + 2 * products[kept], 0))
+        losses[kept] = losses[:, kept] = lengths + lengths[kept] - unions
+        losses[gone] = losses[:, gone] = losses[kept, kept] = np.inf
+    return pairs
+
+
+def joined(pairs: list[tuple[int, int]], k: int) -> Clusters:
+    """Each group's cluster, once enough of the `joins` are made to leave `k`."""
+    clusters = np.arange(len(pairs) + 1)
+    for kept, gone in reversed(pairs[: len(clusters) - k]):
+        clusters[gone] = clusters[kept]
+    return np.unique(clusters, return_inverse=True)[1]

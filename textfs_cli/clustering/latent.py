@@ -14,19 +14,34 @@ from textfs_cli.vectors.rows import Points
 
 # Only so many documents shape the space and serve as neighbours, which keeps the cost linear.
 LANDMARKS = 12_000
-_NEIGHBOURS = 20
 _POWER_STEPS = 2
 _BLOCK = 256
+# `nearest` looks for the best landmarks among the best groups of this many.
+_GROUP = 12
 _ONE_CORE = Workers(1)
 
 
-def principal_axes(rows: Points, dimensions: int, seed: int = 0, workers: Workers = _ONE_CORE) -> Floats32:
-    """The leading right singular vectors, (columns, at most `dimensions`), by subspace iteration."""
+def principal_axes(
+    rows: Points,
+    dimensions: int,
+    seed: int = 0,
+    workers: Workers = _ONE_CORE,
+    steps: int = _POWER_STEPS,
+    guess: Floats32 | None = None,
+) -> Floats32:
+    """The leading right singular vectors, (columns, at most `dimensions`), by subspace iteration.
+
+    It needs fewer `steps` from a `guess` at the rows' first coordinates.
+    """
     shape = rows.shape[0], min(dimensions + 10, rows.shape[0])
     basis = np.random.default_rng(seed).standard_normal(shape, np.float32)
+    if guess is not None:
+        basis[:, : guess.shape[1]] = guess * np.linalg.norm(basis[:, 0]) / np.linalg.norm(guess, axis=0)
     axes = _orthonormal(_product(rows.T, basis, workers))
-    for _ in range(_POWER_STEPS):
-        axes = _orthonormal(_product(rows.T, _orthonormal(_product(rows, axes, workers)), workers))
+    for step in range(1, steps + 1):
+        axes = _product(rows.T, _orthonormal(_product(rows, axes, workers)), workers)
+        # They are nearly at right angles by now, so scaling keeps them apart until the last step.
+        axes = _orthonormal(axes) if step == steps else unit(axes.T).T
     return axes[:, :dimensions]
 
 
@@ -43,12 +58,25 @@ def _orthonormal(columns: Floats32) -> Floats32:
     return np.asarray(columns @ (rotation[:, real] / np.sqrt(squares[real]))[:, ::-1].astype(np.float32))
 
 
+def greatest(values: Floats32, count: int) -> Integers:
+    """The columns of each row's `count` greatest values, in no order."""
+    return np.argpartition(values, -count, axis=1)[:, -count:]
+
+
 def nearest(points: Floats32, landmarks: Floats32, count: int, workers: Workers = _ONE_CORE) -> Integers:
     """For each point, the `count` landmarks with the greatest products, greatest first."""
 
+    groups = max(count, -(-len(landmarks) // _GROUP))
+
     def search(first: int) -> Integers:
-        products = points[first : first + _BLOCK] @ landmarks.T
-        best = np.argpartition(products, -count, axis=1)[:, -count:]
+        block = points[first : first + _BLOCK]
+        products = np.empty((len(block), _GROUP * groups), np.float32)
+        np.matmul(block, landmarks.T, out=products[:, : len(landmarks)])
+        products[:, len(landmarks) :] = -np.inf
+        # The best landmarks lie in the groups with the best maxima, and a maximum costs far less than a sort.
+        leading = greatest(products.reshape(len(block), _GROUP, groups).max(axis=1), count)
+        candidates = np.hstack([leading + groups * member for member in range(_GROUP)])
+        best = np.take_along_axis(candidates, greatest(np.take_along_axis(products, candidates, 1), count), 1)
         order = np.lexsort((best, -np.take_along_axis(products, best, axis=1)))
         return np.take_along_axis(best, order, axis=1)
 
@@ -61,12 +89,19 @@ def centred(points: Floats32) -> Floats32:
 
 @dataclass(frozen=True, eq=False)
 class LatentSpace:
-    """`vectors` are unit rows of term weights, in no meaningful order: the first `size` are the landmarks."""
+    """`vectors` are unit rows of term weights, in no meaningful order: the first `size` are the landmarks.
+
+    `power_steps` and `guess` are for `principal_axes`. With a `taper` above 0, the last dimensions fade out.
+    """
 
     vectors: csr_array
     seed: int = 0
     workers: Workers = _ONE_CORE
     dimensions: int = 100
+    neighbours: int = 20
+    power_steps: int = _POWER_STEPS
+    guess: Floats32 | None = None
+    taper: float = 0
 
     @property
     def size(self) -> int:
@@ -79,17 +114,27 @@ class LatentSpace:
     @cached_property
     def points(self) -> Floats32:
         """Every document's LSA vector, of unit length."""
-        axes = principal_axes(self.landmarks, self.dimensions, self.seed, self.workers)
-        return unit(_product(self.vectors, axes, self.workers))
+        axes = principal_axes(
+            self.landmarks, self.dimensions, self.seed, self.workers, self.power_steps, self.guess
+        )
+        points = _product(self.vectors, axes, self.workers)
+        if self.taper and axes.shape[1] == self.dimensions:
+            # Which of many equally weak dimensions come before the cut is a matter of chance.
+            strengths = np.einsum("ij,ij->j", points[: self.size], points[: self.size])
+            points *= (1.001 - strengths.min() / strengths) ** self.taper
+        return unit(points)
 
     @cached_property
     def links(self) -> csr_array:
-        """(documents, landmarks): the r-th nearest landmark weighs 1 / (r + 1), unless it shares nothing."""
+        """(documents, landmarks): weights that fall as 1 / rank, and none for one that shares nothing."""
         points = self.points
-        count = min(_NEIGHBOURS, isqrt(self.size) + 1, self.size)
+        count = min(self.neighbours, isqrt(self.size) + 1, self.size)
         neighbours = nearest(points, points[: self.size], count, self.workers)
-        alike = np.stack([np.einsum("ij,ij->i", points, points[column]) > 1e-4 for column in neighbours.T], 1)
-        weights = alike / np.arange(2, count + 2, dtype=np.float32)
+        alike = np.ones(neighbours.shape, bool)
+        doubtful = np.flatnonzero(np.einsum("ij,ij->i", points, points[neighbours[:, -1]]) <= 1e-4)
+        for rank, column in enumerate(neighbours[doubtful].T):
+            alike[doubtful, rank] = np.einsum("ij,ij->i", points[doubtful], points[column]) > 1e-4
+        weights = alike / (np.arange(count, dtype=np.float32) + self.neighbours / 10)
         starts = np.arange(len(points) + 1) * count
         links = csr_array((weights.ravel(), neighbours.ravel(), starts), (len(points), self.size))
         links.eliminate_zeros()

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from textfs_cli.clustering.kmeans import Clusters, centroids, cluster_sums, merges, most_similar
+from textfs_cli.clustering.kmeans import Clusters, centroids, cluster_sums, joined, joins, most_similar
 from textfs_cli.core.numeric import Floats32, Integers
 
-THETA = 0.5
-SAMPLES = 10
+THETA, LEAST_THETA = 0.5, 0.5
+SAMPLES, MOST_SAMPLES = 10, 1000
 _SAMPLE_SIZE = 300
 
 
@@ -41,10 +41,11 @@ def max_min_groups(
     # The rule keeps its centres apart, so it is the groups around them that can be near.
     groups = most_similar(points @ points[pool[found]].T)
     sums = cluster_sums(points, groups, len(found))
-    hierarchy = merges(sums)
+    pairs = joins(sums)
     if k is None:
-        k = max(len(set(step)) for step in hierarchy if _least_distance(centroids(sums, step)) > threshold)
-    return hierarchy[k - 1][groups]
+        fewer = range(len(found), 0, -1)
+        k = next(k for k in fewer if _least_distance(centroids(sums, joined(pairs, k))) > threshold)
+    return joined(pairs, k)[groups]
 
 
 def _least_distance(centres: Floats32) -> float:

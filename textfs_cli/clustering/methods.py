@@ -14,7 +14,10 @@ from textfs_cli.clustering.diffusion import diffusion_clusters
 from textfs_cli.clustering.entropy_kmeans import entropy_kmeans
 from textfs_cli.clustering.kmeans import Clusters, centroids, kmeans, random_centres
 from textfs_cli.clustering.latent import LatentSpace, centred
-from textfs_cli.clustering.max_min import SAMPLES, THETA, max_min_groups
+from textfs_cli.clustering.max_min import LEAST_THETA, MOST_SAMPLES, SAMPLES, THETA, max_min_groups
+from textfs_cli.clustering.term_rows import inverse_frequencies
+from textfs_cli.core.errors import OptionError
+from textfs_cli.core.numeric import Floats32
 from textfs_cli.core.parallel import Workers
 from textfs_cli.vectors.rows import scale_rows, with_values
 
@@ -22,16 +25,19 @@ _FEW_DIMENSIONS = 20
 
 
 class Clustering(NamedTuple):
-    """Clusters are numbered from 0 with no gaps. `space` serves to describe and draw them."""
+    """Clusters are numbered from 0 with no gaps. `space` serves to describe and draw them.
+
+    Only a method that clusters many times knows each cluster's `stability`.
+    """
 
     clusters: Clusters
     space: LatentSpace
+    stability: Floats32 | None = None
 
 
 def _space(counts: csr_array, seed: int, workers: Workers, damped: bool) -> LatentSpace:
-    """Unit rows of TF × ln((N + 1) / DF). Paper 4's TF is the count; a damped one is ln(1 + count)."""
-    idf = np.log((counts.shape[0] + 1) / np.bincount(counts.indices).clip(1)).astype(np.float32)
-    values = (np.log1p(counts.data) if damped else counts.data) * idf[counts.indices]
+    """Unit rows of TF × IDF. Paper 4's TF is the count; a damped one is ln(1 + count)."""
+    values = (np.log1p(counts.data) if damped else counts.data) * inverse_frequencies(counts)[counts.indices]
     return LatentSpace(scale_rows(with_values(counts, values)), seed, workers)
 
 
@@ -48,6 +54,10 @@ def _max_min(
     theta: float = THETA,
     samples: int = SAMPLES,
 ) -> Clustering:
+    if not (LEAST_THETA <= theta < 1 and 1 <= samples <= MOST_SAMPLES):
+        raise OptionError(
+            f"theta must be from {LEAST_THETA} to below 1, and samples from 1 to {MOST_SAMPLES}"
+        )
     space = _space(counts, seed, workers, damped=False)
     # Among term vectors nearly every distance is close to 1, so the rule would take every document.
     points = centred(space.points[:, :_FEW_DIMENSIONS])

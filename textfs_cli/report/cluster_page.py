@@ -1,115 +1,98 @@
-"""The report of `textfs cluster`: a map, each cluster's phrases and documents, and agreement with labels."""
+"""The page of `textfs cluster`: a map, each topic's phrases and papers, and topics by year and class."""
 
-from collections import Counter
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
-from textfs_cli.clustering.topics import UNPLACED, Topics
-from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.document import PARTS
-from textfs_cli.metrics.clusters import ClusterScores
-from textfs_cli.report.charts import colour, heat_map
-from textfs_cli.report.pages import write_page
-from textfs_cli.report.text import one_line, shortened
+from textfs_cli.clustering.findings import LEAST_STABLE, Clustered
+from textfs_cli.clustering.topics import UNPLACED
+from textfs_cli.report.charts import colour
+from textfs_cli.report.cluster_charts import MOST_CHARTED, caption, cluster_colour
+from textfs_cli.report.language import tr, tr_count
+from textfs_cli.report.pages import render_page
+from textfs_cli.report.text import shortened
 
-TYPICAL = 5
-_MOST_IN_HEAT_MAP = 40
-_GRID = 10_000
-
-
-@dataclass(frozen=True)
-class Clustered:
-    """All that one run finds. `topics` points into `corpus.entries`; `names[i]` is for cluster i + 1."""
-
-    corpus: Corpus
-    topics: Topics
-    names: list[list[str]]
-    scores: ClusterScores | None
-    method: str
-    k: int | None
-    settings: dict[str, Any]
-
-    @cached_property
-    def sizes(self) -> list[int]:
-        """By cluster number, copies included."""
-        return np.bincount(self.topics.numbers).tolist()
+_GRID = 2000
+_LONGEST_MAP_NAME = 22
+_LEADING_CLASSES, _LEAST_CLASS_SHARE = 3, 0.05
 
 
-def write_cluster_page(path: Path, found: Clustered) -> None:
-    corpus, numbers = found.corpus, found.topics.numbers
-    by_class = Counter(filter(None, corpus.labels.tolist())) if found.scores else Counter()
-    classes = sorted(by_class, key=lambda label: (-by_class[label], label))
-    overlaps = Counter(zip(corpus.labels.tolist(), numbers.tolist(), strict=True))
-    clusters = [_cluster(found, number, classes, overlaps) for number in range(1, len(found.names) + 1)]
-    stats: list[tuple[str, int | str]] = [("Documents", len(corpus)), ("Clusters", len(clusters))]
+def is_cluster_page(data: bytes) -> bool:
+    """No other command's page has this map."""
+    return b'<div class="frame"><canvas role="img"' in data
+
+
+def cluster_page(found: Clustered, charts: Mapping[str, Markup]) -> str:
+    stats: list[tuple[str, int | str]] = [
+        (tr("Papers"), len(found.corpus)),
+        (tr("Number of topics"), len(found.phrases)),
+    ]
     if found.scores:
         figures = (f"{score:.3f}" for score in found.scores)
-        stats += zip(("NMI", "Adjusted Rand index", "Purity"), figures, strict=True)
-    shown, columns = clusters[:_MOST_IN_HEAT_MAP], classes[:_MOST_IN_HEAT_MAP]
-    counts = [[overlaps[label, cluster["number"]] for label in columns] for cluster in shown]
-    write_page(
-        path,
+        stats += zip(("NMI", tr("Adjusted Rand"), tr("Purity")), figures, strict=True)
+    return render_page(
         "cluster.html",
-        title="Clusters",
+        title=tr("Topics of {papers}", papers=tr_count(len(found.corpus), "paper")),
         found=found,
         stats=stats,
-        clusters=clusters,
-        unplaced=[
-            entry.id for entry, number in zip(corpus.entries, numbers, strict=True) if number == UNPLACED
-        ],
-        heat_map=heat_map(counts, [cluster["name"] for cluster in shown], columns) if classes else "",
-        heat_map_is_whole=max(len(clusters), len(classes)) <= _MOST_IN_HEAT_MAP,
-        map=_map(found, clusters, classes),
+        charts=charts,
+        most_charted=MOST_CHARTED,
+        least_stable=LEAST_STABLE,
+        cards=[_card(found, number) for number in found.numbers if number != UNPLACED],
+        topic_options=[(number, caption(found, number)) for number in found.numbers],
+        class_options=[(label, label) for label in found.classes],
+        year_options=[(year, year) for year in reversed(found.papers_by_year)],
+        data={"grid": _GRID, "groups": _groups(found), "papers": _papers(found)},
     )
 
 
-def _caption(corpus: Corpus, row: int) -> tuple[str, str]:
-    """A document's id and its title, or else its opening words."""
-    entry = corpus.entries[row]
-    openings = (corpus.part(row, part)[:60].tolist() for part in PARTS)
-    title = entry.title or "".join(corpus.forms[form] for tokens in openings for form in tokens)
-    return entry.id, shortened(one_line(title), 90)
-
-
-def _cluster(
-    found: Clustered, number: int, classes: list[str], overlaps: Counter[tuple[str, int]]
-) -> dict[str, Any]:
-    phrases, size = found.names[number - 1], found.sizes[number]
-    leading = sorted(classes, key=lambda label: -overlaps[label, number])[:3]
+def _card(found: Clustered, number: int) -> dict[str, Any]:
+    size = found.sizes[number]
+    leading = sorted(found.classes, key=lambda label: -found.overlaps[label, number])[:_LEADING_CLASSES]
+    shares = [(label, found.overlaps[label, number] / size) for label in leading]
     return {
         "number": number,
-        "name": f"{number} {shortened(' · '.join(phrases[:3]), 44)}",
-        "colour": colour(number - 1),
+        "name": caption(found, number),
+        "colour": cluster_colour(number),
         "size": size,
-        "phrases": phrases,
-        "typical": [_caption(found.corpus, row) for row in found.topics.members[number - 1][:TYPICAL]],
-        "classes": [(label, share) for label in leading if (share := overlaps[label, number] / size) >= 0.05],
+        "stability": found.stability(number),
+        "phrases": found.phrases[number - 1],
+        "typical": [shortened(found.title(row), 160) for row in found.typical(number)],
+        "classes": [(label, share) for label, share in shares if share >= _LEAST_CLASS_SHARE],
     }
 
 
-def _map(found: Clustered, clusters: list[dict[str, Any]], classes: list[str]) -> dict[str, Any]:
-    """What the page's script draws: documents, and two ways to group them, which each document numbers."""
-    topics, class_of = found.topics, {label: number for number, label in enumerate(classes)}
-    places = np.rint(_GRID * topics.places).astype(int).tolist()
-    numbers = topics.numbers[topics.mapped].tolist()
-    by_cluster = [
-        (
-            cluster["name"],
-            shortened(f"{cluster['number']} {''.join(cluster['phrases'][:1])}", 22),
-            cluster["colour"],
-        )
-        for cluster in clusters
-    ]
-    by_class = [(label, shortened(label, 22), colour(number)) for label, number in class_of.items()]
+def _groups(found: Clustered) -> dict[str, list[tuple[str, str, str, str]]]:
+    """Two ways to colour the map. Each group has its value in a search, name, name on the map and colour."""
+
+    def briefly(number: int) -> str:
+        first = "" if number == UNPLACED else "".join(found.phrases[number - 1][:1])
+        return shortened(f"{number} {first}", _LONGEST_MAP_NAME)
+
     return {
-        "grid": _GRID,
-        "groupings": [by_cluster, by_class],
-        "documents": [
-            [*place, number - 1, class_of.get(found.corpus.labels[row], -1), *_caption(found.corpus, row)]
-            for place, number, row in zip(places, numbers, topics.mapped, strict=True)
+        "topic": [(str(n), caption(found, n), briefly(n), cluster_colour(n)) for n in found.numbers],
+        "label": [
+            (label, label, shortened(label, _LONGEST_MAP_NAME), colour(number))
+            for number, label in enumerate(found.classes)
         ],
     }
+
+
+def _papers(found: Clustered) -> list[list[object]]:
+    """Every paper, topic by topic and the most typical first. Only those on the map end in a place."""
+    topics, entries = found.topics, found.corpus.entries
+    places = dict(
+        zip(topics.mapped.tolist(), np.rint(_GRID * topics.places).astype(int).tolist(), strict=True)
+    )
+    ranked, typicality = np.concatenate(topics.members), np.full(len(entries), len(entries))
+    typicality[ranked] = np.arange(len(ranked))
+    numbers = topics.numbers.tolist()
+    return [
+        [
+            *(entries[row].id, found.title(row), numbers[row], entries[row].label, found.years[row] or ""),
+            *("; ".join(entries[row].authors), "; ".join(entries[row].keywords), *places.get(row, ())),
+        ]
+        for row in np.lexsort((typicality, topics.numbers, topics.numbers == UNPLACED)).tolist()
+    ]
