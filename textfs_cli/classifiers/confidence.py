@@ -29,6 +29,7 @@ class Signs(NamedTuple):
     margin: float
     best_score: float
     few_classes: float
+    many_classes: float
     few_labels: float
     margin_with_few_labels: float
     known_terms: float
@@ -37,13 +38,13 @@ class Signs(NamedTuple):
 
 # The kinds are the classifiers, and the SVM that learns from unlabelled documents with labels or with names.
 FORMULAS = {
-    "svm": Signs(0.97, 1.14, 1.87, 0.46, 0.11, 4.59, 0.79, 0.8),
-    "knn": Signs(-0.59, 1.7, 3.19, 0.2, -0.64, -2.37, 0.46, 1.48),
-    "density-knn": Signs(-0.68, 1.65, 3.3, 0.28, -0.45, -2.55, 0.48, 1.43),
-    "nb": Signs(-1.52, 1.39, 0.39, 3.38, -0.14, -0.24, 0.61, 1.21),
-    "logistic": Signs(-1.28, 2.3, 0.56, 4.98, 0.33, 2.14, 0.83, 0.83),
-    "unlabelled": Signs(0.58, 2.22, 1.06, 0.77, -1.02, 1.32, 0.96, 0.24),
-    "names": Signs(-0.02, 0.28, 2.03, 2.99, -0.02, 0.28, 0.03, 0.5),
+    "svm": Signs(1.87, 1.28, 1.6, -1.0, -0.34, 0.06, 4.6, 0.81, 0.81),
+    "knn": Signs(-0.96, 1.52, 3.48, 0.56, 0.1, -0.67, -2.34, 0.45, 1.47),
+    "density-knn": Signs(-1.12, 1.44, 3.65, 0.71, 0.11, -0.48, -2.51, 0.47, 1.43),
+    "nb": Signs(-0.47, 1.34, 0.49, 1.53, -0.39, -0.04, -0.27, 0.63, 1.2),
+    "logistic": Signs(0.05, 1.84, 1.23, 2.71, -0.58, 0.59, 2.13, 0.86, 0.81),
+    "unlabelled": Signs(1.31, 2.42, 0.75, -0.49, -0.3, -1.03, 1.31, 0.95, 0.26),
+    "names": Signs(0.14, 0.45, 1.5, 2.25, -0.19, 0.14, 0.45, 0.04, 0.57),
 }
 
 
@@ -91,6 +92,7 @@ class Calibration:
             margin,
             best,
             1 / scores.shape[1],
+            np.log(scores.shape[1]),
             few_labels,
             margin * few_labels,
             np.log(known_shares.clip(0.01)),

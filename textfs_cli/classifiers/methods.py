@@ -132,8 +132,12 @@ def decide(
 
 
 def class_scores(model: Model, counts: Counts, workers: Workers | None = None) -> Floats32:
-    """(documents, `model.labels`), as in `Decisions`."""
-    return decide(model, counts, lambda batch: [np.asarray(batch.decisions.class_scores)], workers)[0]
+    """(documents, `model.labels`), as in `Decisions`; but 0 for a document with no known term."""
+
+    def scores(batch: Decided) -> list[Floats32]:
+        return [np.where(batch.known_shares[:, np.newaxis] > 0, np.asarray(batch.decisions.class_scores), 0)]
+
+    return decide(model, counts, scores, workers)[0]
 
 
 def predict(

@@ -41,7 +41,7 @@ _SHARPNESS = 1.5
 # The least share that the SVM on the labelled documents alone has in the model.
 _PLAIN = 0.35
 # A class's name is seldom a word of its papers, but its characters are in many.
-_CHARACTER_BONUS = 2
+_CHARACTER_BONUS = 4
 # What a document's own use of a name counts, beside its neighbours'.
 _OWN_USE = 0.25
 

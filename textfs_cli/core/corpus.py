@@ -105,6 +105,9 @@ class Segmented:
     def __len__(self) -> int:
         return len(self.spans)
 
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} documents: {self.name}>"
+
     @cached_property
     def entries(self) -> list[Entry]:
         return [entry for entry in self.listing if not entry.skipped]
