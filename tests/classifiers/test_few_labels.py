@@ -24,7 +24,8 @@ CLASSES = ("farm", "ward", "bank")
 
 
 def word(topic, number):
-    return f"{topic}{'bcdfghjklm'[number // 10]}{'bcdfghjklm'[number % 10]}o"
+    """No two share a stem."""
+    return "bcdfghjklm"[number // 10] + "bcdfghjklm"[number % 10] + topic
 
 
 def papers(count, seed, topics=CLASSES):

@@ -48,3 +48,25 @@ def test_the_opening_ends_with_its_document(tmp_path):
     corpus = load_corpus(write_files(tmp_path, {"a.jsonl": rows}) / "a.jsonl")
     counts = count(corpus, ["soil ", "wheat ", "wheat rain "])
     assert counts.matrix(OPENING).toarray().tolist() == [[0, 1, 0]] * 2
+
+
+def test_a_word_shares_its_stem_with_its_relatives_unless_features_are_listed(tmp_path):
+    training = {"a/1.txt": "diagnosis 小麦 cell", "b/2.txt": "diagnostic harvest COVID"}
+    train, test = load_corpora(
+        [
+            write_files(tmp_path / "train", training),
+            write_files(tmp_path / "test", {"0.txt": "harvester cell"}),
+        ]
+    )
+
+    def columns(corpus, keys=None):
+        weighting = fit_weighting(count(train, keys))
+        counts = count(corpus, keys)
+        names = weighting.column_names([key.strip() for key in weighting.keys])
+        held = np.unique(weighting.vectoriser(counts.keys)(counts).indices)
+        return {names[column] for column in held if weighting.owners[column] == 3}
+
+    assert columns(train) >= {"diagn-", "harve-", "小", "麦", "cell"}
+    assert not columns(train) & {"diagnosis", "harvest"}
+    assert columns(test) == {"harve-", "cell"}
+    assert columns(test, ["cell ", "harvest "]) == {"cell"}

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, vstack
 
 from textfs_cli.classifiers.decisions import Decisions
 from textfs_cli.core.numeric import Floats, Floats32
+from textfs_cli.vectors.rows import with_values
 from textfs_cli.vectors.space import Examples
 
 # The summary calls a prediction doubtful below this.
@@ -69,7 +70,9 @@ class Calibration:
             kept = np.sort(held[np.argsort(-mean[held], kind="stable")[:_PROFILE_COLUMNS]])
             profiles.append(csr_array((mean[kept], kept, [0, len(kept)]), (1, len(mean))))
             # How alike two of its documents are: the mean's square, less each one's product with itself.
-            alike.append((mean[kept] ** 2 - ((vectors**2).T @ shares**2)[kept]).sum())
+            alike.append(
+                (mean[kept] ** 2 - (with_values(vectors, vectors.data**2).T @ shares**2)[kept]).sum()
+            )
             pairs.append(1 - (shares**2).sum())
         # A class of one or two documents says little of its own spread, so all classes have a say.
         usual = max(sum(alike) / max(sum(pairs), 1e-6), 0.005)
