@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 import pytest
 from browser import PHONE, as_printed, chromium, smallest_chart_text, visiting
 from click.testing import CliRunner
-from helpers import SAMPLE, write_files
+from helpers import SAMPLE, read_rows, write_files
+from openpyxl import load_workbook
 
 from textfs_cli.cli.main import main
 from textfs_cli.report import extract_page, pages
@@ -224,6 +225,20 @@ def test_the_chinese_page_has_no_english_sentences(browser, textfs):
         assert "符合条件的有 0 篇" in page.inner_text("#found")
         prose = "".join(texts(page, "h1, h2, nav, dt, thead, .note, .muted, button, option, #filters"))
         assert not re.search("[a-z]+ [a-z]+", prose)
+
+
+def test_topics_are_in_numeric_order_and_have_their_names(browser, textfs):
+    textfs("cluster", SAMPLE, "-k", 11, "-o", "out")
+    textfs("extract", SAMPLE, "--metadata", "out/assignments.csv", "-o", "out")
+    with visiting(browser, "out/report.html") as page:
+        _, *names = texts(page, "#label option")
+        assert [name.split()[0] for name in names] == [str(number) for number in range(1, 12)]
+        for name, topic in zip(names, read_rows("out/clusters.csv"), strict=True):
+            assert name.split(" ", 1)[1].split(" · ")[0] in topic["terms"]
+        assert all(map(str.startswith, texts(page, ".card h3"), names))
+        page.click(".card:last-child .chip >> nth=0")
+        assert found(page) > 0 and page.input_value("#label") == names[-1]
+    assert {row[4] for row in list(load_workbook("out/review.xlsx").active.values)[1:]} == set(names)
 
 
 def test_markup_stays_text(browser, tmp_path):

@@ -54,16 +54,22 @@ def write_extract_page(
     feature_layers: Sequence[int],
     review: Review,
     charts: Mapping[str, Markup],
+    class_names: Mapping[str, str],
 ) -> None:
+    """`class_names` has each label as it is to be shown, in order."""
     literature = review.literature
     sizes = Counter(paper.label for paper in literature.papers)
-    shown = sorted(label for label, _ in sizes.most_common(_MOST_CLASSES)) if len(sizes) > 1 else []
+    largest = dict(sizes.most_common(_MOST_CLASSES)) if len(sizes) > 1 else {}
+    shown = [label for label in class_names if label in largest]
     markers = class_markers(review.counts, sizes, _MARKERS) if shown else {}
     skipped: dict[str, list[str]] = defaultdict(list)
     for entry in corpus.listing:
         if entry.status == "skipped":
             skipped[entry.note].append(entry.id)
-    papers = [_listed(corpus, paper, keywords[paper.row], literature) for paper in literature.papers]
+    papers = [
+        _listed(corpus, paper, class_names[paper.label], keywords[paper.row], literature)
+        for paper in literature.papers
+    ]
     length = _fitting_length(papers, literature.terms)
     write_page(
         path,
@@ -83,9 +89,9 @@ def write_extract_page(
         how_bursts_are_found=how_bursts_are_found(),
         charts=charts,
         review=review,
-        classes=[(label, sizes[label], markers[label]) for label in shown],
+        classes=[(class_names[label], sizes[label], markers[label]) for label in shown],
         classes_left_out=len(sizes) - len(shown),
-        labels=sorted(sizes) if shown else [],
+        labels=[name for label, name in class_names.items() if label in sizes] if shown else [],
         years=sorted({paper.year for paper in papers} - {""}, reverse=True),
         keyword_chart=_by_layer([keyword.layer for found in keywords for keyword in found], tr("Keywords")),
         feature_chart=_by_layer(feature_layers, tr("Four-layer features")),
@@ -120,14 +126,16 @@ def _opening(corpus: Corpus, row: int) -> str:
     return text + "…" * (len(tokens) > _OPENING_TOKENS)
 
 
-def _listed(corpus: Corpus, paper: Paper, keywords: Sequence[Keyword], literature: Literature) -> _Listed:
+def _listed(
+    corpus: Corpus, paper: Paper, class_name: str, keywords: Sequence[Keyword], literature: Literature
+) -> _Listed:
     entry = corpus.entries[paper.row]
     copies = ", ".join(corpus.entries[row].id for row in paper.copies)
     notes = entry.note, copies and tr("also read as {records}", records=copies)
     uncounted = (keyword.term for keyword in keywords if literature.keys.get(keyword.key) not in paper.terms)
     return _Listed(
         id=entry.id,
-        label=paper.label,
+        label=class_name,
         year=paper.year,
         title=entry.title,
         cited=" · ".join(filter(None, ["; ".join(entry.authors), entry.source])),

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -39,10 +39,12 @@ class _Sheet(NamedTuple):
     rows: Sequence[Sequence[Cell]]
 
 
-def write_review_workbook(path: Path, entries: Sequence[Entry], review: Review) -> None:
+def write_review_workbook(
+    path: Path, entries: Sequence[Entry], review: Review, class_names: Mapping[str, str]
+) -> None:
     literature = review.literature
     sheets = [
-        _papers(entries, literature),
+        _papers(entries, literature, class_names),
         _keywords(review),
         _by_year(literature),
         _bursts(review),
@@ -55,7 +57,7 @@ def write_review_workbook(path: Path, entries: Sequence[Entry], review: Review) 
         file.write(_workbook([*sheets, notes]))
 
 
-def _papers(entries: Sequence[Entry], literature: Literature) -> _Sheet:
+def _papers(entries: Sequence[Entry], literature: Literature, class_names: Mapping[str, str]) -> _Sheet:
     columns = [
         *(_Column(tr("Title"), 56), _Column(tr("Authors"), 24), _Column(tr("Source"), 24)),
         *(_Column(tr("Year"), 8), _Column(tr("Class")), _Column(tr("Author keywords"), 44)),
@@ -67,7 +69,7 @@ def _papers(entries: Sequence[Entry], literature: Literature) -> _Sheet:
         year = int(paper.year) if paper.year.isdecimal() else paper.year
         keywords = "; ".join(terms[: paper.by_authors]), "; ".join(terms[paper.by_authors :])
         cited = entry.title, "; ".join(entry.authors), entry.source, year
-        rows.append((*cited, entry.written_label, *keywords, entry.doi, entry.id))
+        rows.append((*cited, class_names[entry.label] or entry.written_label, *keywords, entry.doi, entry.id))
     return _Sheet(tr("List of papers"), columns, rows)
 
 

@@ -10,6 +10,7 @@ from textfs_cli.core.corpus import Corpus, Entry
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.messages import counted, log
 from textfs_cli.core.parallel import Workers
+from textfs_cli.ingest.tables.cluster_names import read_cluster_names
 from textfs_cli.keywords import Keyword, extract_keywords
 from textfs_cli.keywords.bursts import Trend
 from textfs_cli.keywords.literature import Pair, TermCount
@@ -84,7 +85,7 @@ def extract(
         else:
             write_csv(folder / f"{name}.csv", columns, rows)
     _write_synonyms(folder / "synonyms.suggested.txt", found.review.synonyms, options.synonyms)
-    _write_reports(folder, found)
+    _write_reports(folder, found, _class_names(found.corpus, options))
     _summarise(found, folder)
     return found
 
@@ -101,9 +102,18 @@ def tables(found: Extraction) -> dict[str, tuple[Sequence[str], Iterable[Sequenc
     }
 
 
-def _write_reports(folder: Path, found: Extraction) -> None:
+def _class_names(corpus: Corpus, options: CorpusOptions) -> dict[str, str]:
+    """Each label as readers see it, with 2 before 10. A topic from `cluster` has its name too."""
+    labels = {entry.label for entry in corpus.entries}
+    numbers = sorted(sorted(filter(str.isdecimal, labels)), key=int)
+    topics = read_cluster_names(options.metadata, options.encoding) if options.metadata and numbers else {}
+    ordered = [*numbers, *sorted(labels.difference(numbers))]
+    return {label: f"{label} {topics[label]}" if topics.get(label) else label for label in ordered}
+
+
+def _write_reports(folder: Path, found: Extraction, class_names: dict[str, str]) -> None:
     review = found.review
-    write_review_workbook(folder / "review.xlsx", found.corpus.entries, review)
+    write_review_workbook(folder / "review.xlsx", found.corpus.entries, review, class_names)
     charts = review_charts(review)
     for name in CHARTS:
         if name in charts:
@@ -111,7 +121,9 @@ def _write_reports(folder: Path, found: Extraction) -> None:
         else:
             withdraw(folder / f"{name}.svg")
     layers = [feature.layer for feature in found.features]
-    write_extract_page(folder / "report.html", found.corpus, found.keywords, layers, review, charts)
+    write_extract_page(
+        folder / "report.html", found.corpus, found.keywords, layers, review, charts, class_names
+    )
 
 
 def _write_synonyms(path: Path, groups: list[list[str]], in_use: Sequence[Path]) -> None:
