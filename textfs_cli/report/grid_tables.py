@@ -108,12 +108,16 @@ def size_table(result: GridResult, grid: Grid, measure: str) -> Table:
         firsts += [cells[0] for cells in methods]
         figures += zip(*columns, strict=True)
     names, shared = _method_columns(firsts)
-    header = [*names, *(f"{top:,}" if top else tr("own size") for top in sizes)]
-    header += [tr("Terms kept")] * (None in sizes)
-    rows = [[*name, *row] for *name, row in zip(*names.values(), figures, strict=True)]
-    title = words.on_corpus(
-        tr("{measure} (%) by number of terms", measure=words.score_names()[measure]), grid, result
-    )
+    name = words.score_names()[measure]
+    if len(sizes) > 1:
+        title = tr("{measure} (%) by number of terms", measure=name)
+        header = [f"{top:,}" if top else tr("own size") for top in sizes]
+    else:
+        title = tr("{measure} (%) of each method", measure=name)
+        header = [words.terms(sizes[0]) if sizes[0] else name]
+    header = [*names, *header, *[tr("Terms kept")] * (None in sizes)]
+    rows = [[*method, *row] for *method, row in zip(*names.values(), figures, strict=True)]
+    title = words.on_corpus(title, grid, result)
     return Table(title, header, rows, scores.note(shared), label(measure, grid, result))
 
 

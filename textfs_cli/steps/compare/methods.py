@@ -108,7 +108,7 @@ class Recipe:
         return self.own.option_defaults if isinstance(self.own, OwnCode) else {}
 
     def made(self, name: str, settings: Mapping[str, Any]) -> Method:
-        table, shared = _KINDS[self.kind]
+        _, shared = _KINDS[self.kind]
         options = {key: value for key, value in settings.items() if key not in shared}
         if not (isinstance(self.own, OwnCode) and self.own.takes_any_option):
             known = ["method", "name", "sweep", *shared, *self.defaults]
@@ -118,11 +118,7 @@ class Recipe:
         elif isinstance(self.own, OwnFunction):
             self.own.check()
         elif self.own is None:
-            parameters = option_parameters(table[self.method])
-            given = {key: _checked(key, value, parameters[key]) for key, value in options.items()}
-            options = settle_options(table, self.method, self.kind, {"seed": self.seed} | given)
-            if given:
-                _rehearse(self.kind, self.method, options)
+            options = checked_options(self.kind, self.method, options, self.seed)
         taken = {key: value for key, value in settings.items() if key in shared}
         if "dims" in taken and self.method == NO_PROJECTION:
             raise OptionError(f"the projection {NO_PROJECTION} has no dims; delete them")
@@ -175,6 +171,19 @@ class MethodFinder:
         if kind == "classifier" and OwnCode.is_named_by(dotted := ":".join(method.rsplit(".", 1))):
             return OwnClassifier.load(dotted, self.locate)
         return None
+
+
+def checked_options(kind: str, method: str, given: Mapping[str, Any], seed: int = 0) -> dict[str, Any]:
+    """All the options of one of textfs's methods, with the names, types and values of those given checked."""
+    table = _KINDS[kind][0]
+    parameters = option_parameters(look_up(table, method, kind))
+    checked = {
+        key: _checked(key, value, parameters[key]) for key, value in given.items() if key in parameters
+    }
+    options = settle_options(table, method, kind, {"seed": seed, **given, **checked})
+    if checked:
+        _rehearse(kind, method, options)
+    return options
 
 
 def _rehearse(kind: str, method: str, options: dict[str, Any]) -> None:
