@@ -1,5 +1,6 @@
 """The entries of a config's lists of selectors, projections and classifiers."""
 
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from inspect import Parameter
@@ -42,7 +43,7 @@ BIGRAMS = "bigrams"
 
 # Each kind's methods, and the keys that its entries take besides a method's own options.
 _KINDS: dict[str, tuple[MethodTable, tuple[str, ...]]] = {
-    "selector": ({**SELECTORS, BIGRAMS: lambda: None}, ("top",)),
+    "selector": (ChainMap[str, Any]({BIGRAMS: lambda: None}, SELECTORS), ("top",)),
     "projection": ({NO_PROJECTION: lambda: None, **PROJECTIONS}, ("dims",)),
     "classifier": (CLASSIFIERS, ("weighting",)),
 }
@@ -182,18 +183,21 @@ def checked_options(kind: str, method: str, given: Mapping[str, Any], seed: int 
     }
     options = settle_options(table, method, kind, {"seed": seed, **given, **checked})
     if checked:
-        _rehearse(kind, method, options)
+        _rehearse(kind, method, options, any(isinstance(value, str) for value in checked.values()))
     return options
 
 
-def _rehearse(kind: str, method: str, options: dict[str, Any]) -> None:
-    """Run a method on two documents, so that it refuses a bad value now and not after an hour."""
+def _rehearse(kind: str, method: str, options: dict[str, Any], has_words: bool) -> None:
+    """Run a method on two documents, so that it refuses a bad value now and not after an hour.
+
+    A selector's numbers may suit only a real vocabulary, so it is run only to check its words.
+    """
     counts, classes = csr_array(np.eye(2, dtype=np.float32)), np.arange(2)
     if "seeding" in options:
         look_up(SEEDINGS, options["seeding"], "seeding")
     if "layers" in options:
         chosen_layers(options["layers"])
-    if kind == "selector" and not SELECTORS[method].needs_text:
+    if kind == "selector" and has_words and not SELECTORS[method].needs_text:
         SELECTORS[method].function(Sample(counts, classes), 1, **options)
     elif kind == "classifier":
         CLASSIFIERS[method](counts, classes, np.ones(2, np.float32), Workers(1), **options)
