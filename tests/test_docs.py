@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from frames import assert_same_table
 from helpers import ROOT, SAMPLE
 
 from textfs_cli.cli.main import main
@@ -49,10 +50,14 @@ def test_every_example_is_a_valid_command_and_every_link_leads_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def test_the_python_examples_run(monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    exec("".join(blocks(ROOT / "docs/python.md", "python")), {})
+def test_the_python_examples_run_and_predict_as_the_commands_do(textfs, capsys):
+    page, names = ROOT / "docs/python.md", {}
+    shutil.copytree(SAMPLE, "sample_corpus")
+    exec("".join(blocks(page, "python")), names)
     assert float(capsys.readouterr().out.splitlines()[-1]) > 0.7
+    for arguments in commands(page):
+        textfs(*arguments)
+    assert_same_table(names["predictions"], "chi.pred.csv")
 
 
 def test_the_command_reference_is_current():

@@ -7,8 +7,11 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.errors import InputError, OptionError
+from textfs_cli.core.errors import InputError, OptionError, look_up
+from textfs_cli.ingest.paths import require_existing
 from textfs_cli.loading.corpora import Loadable, load_corpora
 from textfs_cli.loading.options import OPTIONS, CorpusOptions, WordLists
 
@@ -20,6 +23,7 @@ Words = File | Iterable[Any]
 
 _LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx", ".xls", ".dic", ".dict")
 _GIVEN_LABELS = "given labels"
+_LONGEST_SHOWN = 200
 
 
 def is_path(value: object) -> bool:
@@ -37,6 +41,25 @@ def whole(name: str, value: Any, least: int = 1) -> Any:
     return int(value)
 
 
+def one_of(names: Iterable[str], name: str, kind: str) -> str:
+    return look_up({known: known for known in names}, name, kind)
+
+
+def plain(value: Any) -> Any:
+    """As TOML would give it: with lists for tuples, ranges and arrays, and Python's numbers for NumPy's."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return list(map(plain, value)) if type(value) in (list, tuple, range) else value
+
+
+def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A method's own options, without those that are None."""
+    whole("seed", options.get("seed"), 0)
+    return {name: plain(value) for name, value in options.items() if value is not None}
+
+
 def corpus_options(given: Mapping[str, Any]) -> CorpusOptions:
     """From those of `given` that are options of every corpus."""
     values = {name: value for name, value in given.items() if name in OPTIONS}
@@ -47,7 +70,11 @@ def corpus_options(given: Mapping[str, Any]) -> CorpusOptions:
         values[name], entries = files_and_words(values.get(name), name)
         words[name] = _synonym_groups(entries) if name == "synonyms" else strings(entries, name)
     values["jobs"] = whole("jobs", values.get("jobs"))
+    if isinstance(columns := values.get("columns"), Mapping):  # a DataFrame's may be numbered
+        values["columns"] = {field: str(header) for field, header in columns.items()}
     options = CorpusOptions.checked({name: value for name, value in values.items() if value})
+    for file in options.files:
+        require_existing(file)
     return replace(options, words=WordLists(**words)) if any(words.values()) else options
 
 
@@ -90,6 +117,9 @@ def _synonym_groups(groups: Sequence[Any]) -> list[Any]:
 def loadable(documents: Documents, name: str = "the texts") -> Loadable:
     if isinstance(documents, Loadable):
         return documents
+    if isinstance(documents, str) and not os.path.exists(documents):  # noqa: PTH110 (it takes any length)
+        shown = documents if len(documents) < _LONGEST_SHOWN else f"{documents[:_LONGEST_SHOWN]}…"
+        raise InputError(f"the path {shown!r} does not exist; check it or, if it is a text, put it in a list")
     if is_path(documents):
         return Path(documents)
     from textfs_cli.api.cells import document_frame
@@ -113,7 +143,7 @@ def with_labels(documents: Documents, labels: Any, options: CorpusOptions) -> tu
         from textfs_cli.api.cells import document_frame, label_column
 
         frame = document_frame(documents)
-        values = pd.array(label_column(labels, frame.index), dtype=object)
+        values = pd.Series(label_column(labels, frame.index), dtype=object).to_numpy()
         documents, labels = frame.assign(**{_GIVEN_LABELS: values}), _GIVEN_LABELS
     return documents, replace(options, columns={**options.columns, "label": labels})
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from textfs_cli.core.errors import InputError, OptionError
 from textfs_cli.core.messages import log
+from textfs_cli.ingest.tables.columns import candidate_columns
 from textfs_cli.ingest.tables.headers import Section
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -36,10 +37,29 @@ def cell(value: Any) -> str:
     return str(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
 
 
-def section(frame: pd.DataFrame) -> Section:
-    """Every row, even an empty one, so that results line up with the rows given."""
-    columns = [list(map(cell, column.tolist())) for _, column in frame.items()]
-    return Section(list(map(cell, frame.columns)), list(map(list, zip(*columns, strict=True))))
+def header_of(frame: pd.DataFrame) -> list[str]:
+    return list(map(cell, frame.columns))
+
+
+def section(frame: pd.DataFrame, unread: Set[int] = frozenset()) -> Section:
+    """Every row, even an empty one, so that results line up with the rows given.
+
+    The columns at `unread` keep only their strings, since they may hold anything, such as images or vectors.
+    """
+    columns = [
+        list(map(_if_string if place in unread else cell, column.tolist()))
+        for place, (_, column) in enumerate(frame.items())
+    ]
+    return Section(header_of(frame), list(map(list, zip(*columns, strict=True))))
+
+
+def _if_string(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def document_section(frame: pd.DataFrame, chosen: Mapping[str, str]) -> Section:
+    claimed = candidate_columns(header_of(frame), chosen).values()
+    return section(frame, set(range(frame.shape[1])).difference(*claimed))
 
 
 def document_frame(documents: Any) -> pd.DataFrame:

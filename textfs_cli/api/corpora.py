@@ -1,6 +1,6 @@
 """Corpora, keywords and counts, for Python programs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,9 +8,18 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textfs_cli import keywords
-from textfs_cli.api.arguments import Documents, File, Words, corpus_options, load_one, whole, with_labels
+from textfs_cli.api.arguments import (
+    Documents,
+    File,
+    Words,
+    corpus_options,
+    load_one,
+    one_of,
+    whole,
+    with_labels,
+)
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.errors import InputError, OptionError, look_up
+from textfs_cli.core.errors import OptionError
 from textfs_cli.core.parallel import Workers
 from textfs_cli.loading.options import CorpusOptions
 from textfs_cli.steps.split import divide
@@ -55,7 +64,7 @@ def split(corpus: Documents, test_share: float = 0.5, *, seed: int = 0) -> tuple
 
 
 def extract_keywords(
-    corpus: Corpus,
+    corpus: Documents,
     top: int | None = None,
     *,
     method: str = "ranker",
@@ -63,24 +72,26 @@ def extract_keywords(
     jobs: int | None = None,
 ) -> dict[str, list[keywords.Keyword]]:
     """Each document's keywords, best first, by its id: the rows of `extract`'s keywords.csv."""
-    if top is not None and top < 1:
-        raise InputError("top must be at least 1")
-    look_up(dict.fromkeys(keywords.METHODS), method, "method")
+    top, method = whole("top", top), one_of(keywords.METHODS, method, "method")
+    corpus = load_one(corpus, corpus_options({"jobs": jobs}))
     lists = keywords.extract_keywords(
         corpus.without_keywords() if hide_keywords else corpus, top, Workers(jobs), method
     )
     return {entry.id: found for entry, found in zip(corpus.entries, lists, strict=True)}
 
 
-def term_counts(corpus: Corpus, terms: Sequence[str] | None = None) -> tuple[csr_array, list[str]]:
+def term_counts(corpus: Documents, terms: Any = None) -> tuple[csr_array, list[str]]:
     """A (documents, terms) matrix of counts, and its terms. Give a test corpus the training `terms`.
 
-    Given terms are matched as `classify --features` matches them, so they may be phrases.
+    Given terms are matched as `classify --features` matches them, so they may be phrases. They may also be a
+    table from `select`.
     """
+    corpus = load_one(corpus, CorpusOptions())
     if terms is None:
         counts = count_terms(corpus)
         present = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]))
         return counts[:, present], corpus.written(present)
+    terms = list(terms["term"] if hasattr(terms, "columns") else terms)
     keys = entry_keys(terms, corpus.tokeniser)
     column = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    return count_phrases(corpus, list(column))[:, [column[key] for key in keys]], list(terms)
+    return count_phrases(corpus, list(column))[:, [column[key] for key in keys]], terms

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
-from textfs_cli.api.cells import cell, section
+from textfs_cli.api.cells import cell, document_section, header_of
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.labels import label_key
 from textfs_cli.ingest.tables.columns import find_columns
@@ -26,7 +28,7 @@ class HeldFrame(HeldTable):
 
     @classmethod
     def of(cls, frame: pd.DataFrame, name: str) -> Self:
-        return cls(name, section(frame), frame)
+        return cls(name, partial(document_section, frame), frame)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +48,7 @@ class FrameCorpus(Corpus):
             return cls(**{field.name: getattr(source, field.name) for field in fields(cls)} | plain)
         if not isinstance(source, HeldFrame):
             return Corpus(**plain)
-        found = find_columns(source.cells.header, columns)
+        found = find_columns(header_of(source.frame), columns)
         ids, labels = (
             originals(source.frame.iloc[:, found[name]].tolist() if name in found else [])
             for name in ("id", "label")
@@ -58,7 +60,7 @@ class FrameCorpus(Corpus):
 def originals(values: Iterable[Any]) -> dict[str, Any]:
     """Each number or truth value among `values`, by its `label_key`."""
     numbers = (value for value in values if pd.api.types.is_number(value) or pd.api.types.is_bool(value))
-    return {label_key(text): value for value in set(numbers) if (text := cell(value))}
+    return {label_key(text): np.asarray(value).item() for value in set(numbers) if (text := cell(value))}
 
 
 def as_given(texts: Sequence[Any], given: Mapping[str, Any]) -> Sequence[Any]:
@@ -69,19 +71,23 @@ def as_given(texts: Sequence[Any], given: Mapping[str, Any]) -> Sequence[Any]:
     return [given[keys[text]] if text else None for text in texts]
 
 
-def to_frame(table: Table, *corpora: Corpus, labels: Mapping[str, Any] | None = None) -> pd.DataFrame:
-    """The table is about the last of `corpora`. Its labels may be those of any, or among `labels`."""
+def given_labels(corpus: Corpus | None) -> dict[str, Any]:
+    return dict(corpus.given_labels) if isinstance(corpus, FrameCorpus) else {}
+
+
+def to_frame(
+    table: Table, corpus: Corpus | None = None, trained: Mapping[str, Any] | None = None
+) -> pd.DataFrame:
+    """The table is about `corpus`. `trained` has the `given_labels` of a training corpus."""
     header, rows = table
     columns = dict(zip(header, list(zip(*rows, strict=True)) or [()] * len(header), strict=True))
-    given = dict(labels or {})
-    for corpus in corpora:
-        given |= corpus.given_labels if isinstance(corpus, FrameCorpus) else {}
+    given = given_labels(corpus) | dict(trained or {})
     values: dict[str, Sequence[Any]] = dict(columns)
     values |= {name: as_given(columns[name], given) for name in _LABEL_COLUMNS if name in columns}
     if "year" in columns:
         values["year"] = [int(year) if year else None for year in columns["year"]]
     index = None
-    if corpora and isinstance(corpus := corpora[-1], FrameCorpus) and "doc" in columns:
+    if isinstance(corpus, FrameCorpus) and "doc" in columns:
         values |= {name: as_given(columns[name], corpus.given_ids) for name in _ID_COLUMNS if name in columns}
         # Only a table with a row a document has keys. With their index, its columns can be assigned back.
         if "key" in columns:
@@ -105,8 +111,8 @@ class Tables(dict[str, pd.DataFrame]):
     """The tables in a command's folder: `tables.keywords`, or `tables["keywords"]`, is keywords.csv."""
 
     @classmethod
-    def of(cls, tables: Mapping[str, Table], *corpora: Corpus) -> Self:
-        return cls({name: to_frame(table, *corpora) for name, table in tables.items()})
+    def of(cls, tables: Mapping[str, Table], corpus: Corpus | None = None) -> Self:
+        return cls({name: to_frame(table, corpus) for name, table in tables.items()})
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name not in self:

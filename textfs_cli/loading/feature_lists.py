@@ -66,14 +66,14 @@ def _entries(path: Path, encoding: str | None) -> list[str]:
     if own or is_workbook(data) or path.suffix.lower() in (".csv", ".tsv", ".xls"):
         with naming(path):
             rows = read_table_rows(data, path.suffix, encoding)
-        if (entries := _table_entries(rows)) is not None:
+        if (entries := table_entries(rows)) is not None:
             return entries
         if own:
             raise InputError(f"{path} has no column of terms; give a table such as `textfs select` writes")
     return read_word_list(path, encoding)
 
 
-def _table_entries(rows: list[list[str]]) -> list[str] | None:
+def table_entries(rows: list[list[str]]) -> list[str] | None:
     for at, row in enumerate(rows[:_HEADER_WITHIN_ROWS]):
         header = [name.lower() for name in row]
         # Further down a list of one column, "term" or "items" is one of its words.

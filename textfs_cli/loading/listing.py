@@ -1,7 +1,7 @@
 """Raw folders and files to their documents' entries, each with an id and a label, and their token batches."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
@@ -28,7 +28,8 @@ class HeldTable:
     """A table of documents in memory. It is read as the same table in a file would be."""
 
     name: str
-    cells: Section
+    # Its cells, given which columns were chosen with `--column`.
+    cells: Callable[[Mapping[str, str]], Section]
 
     def __str__(self) -> str:
         return self.name
@@ -67,7 +68,7 @@ def read_raw(
 def _items(path: Readable, reader: Reader, options: CorpusOptions) -> Sequence[Item]:
     if isinstance(path, HeldTable):
         with naming(Path(path.name)):
-            return table_records(path.cells, options.columns)
+            return table_records(path.cells(options.columns), options.columns)
     if path.is_dir():
         return _folder_items(path, options)
     file = source(path)
