@@ -196,7 +196,7 @@ def test_no_heavy_library_is_imported(scores):
 
 
 def test_folders_as_extract_and_cluster_write_them(textfs, scores):
-    textfs("extract", SAMPLE, "--hide-keywords", "-o", "hidden")
+    textfs("extract", SAMPLE, "--hide-keywords", "--top", 10, "-o", "hidden")
     textfs("cluster", SAMPLE, "-k", 4, "-o", "topics")
     keywords, clusters = scores("hidden", "topics")
     assert keywords["at_10"]["recall"] > keywords["at_5"]["recall"] > 0.1
