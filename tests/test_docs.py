@@ -14,7 +14,7 @@ from textfs_cli.cli.main import main
 
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 # The other pages' examples name files of the reader's own.
-TUTORIALS = ["README.md", "README.zh.md", "docs/walkthrough.md"]
+TUTORIALS = ["README.md", "README.zh.md", "docs/walkthrough.md", "docs/walkthrough.zh.md"]
 
 
 def blocks(page, language):
@@ -41,7 +41,7 @@ def test_a_tutorial_runs_from_top_to_bottom(textfs, name):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_example_is_a_valid_command_and_every_link_leads_somewhere(page):
     for name, *arguments in commands(page):
-        assert main.get_command(None, name).make_context(name, arguments).params
+        assert main.get_command(None, name).make_context(name, arguments, **main.context_settings).params
     for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / link if link else page
         assert target.exists(), link

@@ -24,6 +24,7 @@ TYPED = {
     "reduce": "papers --features words.txt -o out/reduct.csv",
     "project": "papers --features words.txt -o out/projection.npz",
     "classify": "--train papers --test papers -o out/predictions.csv --save-model out/model.npz",
+    "export": "--train papers --features words.txt --format libsvm -o out",
     "evaluate": "scored -o out/scores.md",
     "cluster": "papers -k 2 --tag-weights weights.toml -o out",
     "compare": "grid.toml -o out",

@@ -4,7 +4,8 @@ import pytest
 from helpers import ROOT, SAMPLE, read_rows, write_files
 
 DEBRIS = (
-    "de von 106km2 48h 1.5mg 14th mL GHz cm-1 万公顷 三十五 所示 见表 如图 图 Fig.1 Table Eq.3 x1 t-1 α1 Δt ij "
+    "de von 106km2 48h 1.5mg 14th mL GHz cm-1 万公顷 三十五 所示 见表 如图 图 "
+    "Fig.1 Table Eq.3 x1 t-1 α1 Δt ij "
     "矩阵A sin www.example.org"
 )
 TERMS = "5G 3D CO2 O3 pH Cd p53 DE ML 维生素D 图像 表面 模式 灌溉 family"

@@ -67,7 +67,7 @@ def parse_authors(cell: str) -> tuple[str, ...]:
     parts = [part.strip() for part in _BETWEEN_AUTHORS.split(cell)]
     # Where a list has a separator of its own, a single comma stands inside a name.
     is_separated = len(parts) > 1 and not _LAST_AUTHOR.search(cell)
-    names = []
+    names: list[str] = []
     for part in parts:
         is_one = is_separated and part.count(",") == 1 and not _CHINESE_NAMES.fullmatch(part)
         names += [part] if is_one else _names(part)
