@@ -46,8 +46,8 @@ class Clustered:
         """Of the clusters, with that of the unplaced papers last if there are any."""
         return [*range(1, len(self.phrases) + 1), *([UNPLACED] if self.sizes[UNPLACED] else [])]
 
-    def name(self, number: int) -> str:
-        return "" if number == UNPLACED else " · ".join(self.phrases[number - 1][:_PHRASES_IN_NAME])
+    def name(self, number: int, most_phrases: int = _PHRASES_IN_NAME) -> str:
+        return "" if number == UNPLACED else " · ".join(self.phrases[number - 1][:most_phrases])
 
     def stability(self, number: int) -> float | None:
         measured = self.topics.stability

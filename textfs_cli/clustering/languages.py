@@ -1,8 +1,10 @@
 """Chinese and English papers share no words. Those that are summarised in the other language link them."""
 
 from bisect import bisect_left
+from functools import reduce
 from itertools import pairwise
 from math import ceil
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -88,11 +90,13 @@ def borrow_terms(
             texts = vstack([counts[natives], translations[translated]], format="csr")
             texts = scale_rows(_strongest(_weighted(texts, _shared_idf(texts)), _COMPARED_TERMS))
             ours, theirs = texts[: len(natives)], texts[len(natives) :]
-            loans.append(_loan(counts, natives, translated, _affinities(ours, theirs)))
-            loans.append(_loan(counts, translated, natives, _affinities(theirs, ours)))
+            loans.append((natives, translated, _affinities(ours, theirs)))
+            if languages.are_mixed:  # a few strays should join the rest, and not reshape it
+                loans.append((translated, natives, _affinities(theirs, ours)))
     if not loans:
         return counts, languages
-    borrowed = sum(loans[1:], loans[0])
+    idf = _shared_idf(counts)
+    borrowed = reduce(add, (_loan(counts, idf, *loan) for loan in loans))
     return counts + borrowed, languages._replace(linked=np.diff(borrowed.indptr) > 0)
 
 
@@ -133,9 +137,10 @@ def _affinities(texts: csr_array, others: csr_array) -> csr_array:
     return affinities
 
 
-def _loan(counts: csr_array, borrowers: Integers, lenders: Integers, affinities: csr_array) -> csr_array:
+def _loan(
+    counts: csr_array, idf: Floats32, borrowers: Integers, lenders: Integers, affinities: csr_array
+) -> csr_array:
     """The counts to add to `borrowers`, in the shape of `counts`."""
-    idf = _shared_idf(counts)
     asking, asked = np.flatnonzero(np.diff(affinities.indptr)), np.unique(affinities.indices)
     borrowers, affinities = borrowers[asking], affinities[asking][:, asked]
     lent = affinities @ scale_rows(_weighted(counts[lenders[asked]], idf))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from textfs_cli.text.counting import count_phrases
 
 PHRASES = 8
 _READ_EACH, _READ_IN_ALL = 50, 600
+_TOKENS_OF_A_PART = 1000
 
 
 def name_clusters(
@@ -27,7 +29,7 @@ def name_clusters(
     each = int(np.clip(_READ_IN_ALL // len(members), 5, _READ_EACH))
     samples = [_spread(rows, each) for rows in members]
     sizes = np.array([len(rows) for rows in samples])
-    read, owners = corpus.subset(np.concatenate(samples)), np.repeat(np.arange(len(samples)), sizes)
+    read, owners = excerpts(corpus, np.concatenate(samples)), np.repeat(np.arange(len(samples)), sizes)
 
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     votes: list[Counter[str]] = [Counter() for _ in samples]
@@ -48,6 +50,32 @@ def name_clusters(
         keys = _distinct({key: held[column[key]] for key in ranked})
         names.append([spellings[key].most_common(1)[0][0] for key in keys])
     return names
+
+
+def excerpts(corpus: Corpus, rows: Integers) -> Corpus:
+    """The start of each part of `rows`, as a corpus that knows only its own forms.
+
+    Finding keywords describes every form, and a subset would keep all those of the whole corpus.
+    """
+    chosen = corpus.subset(rows)
+    starts, stops = chosen.spans[:, :, 0].ravel(), chosen.spans[:, :, 1].ravel()
+    lengths = np.minimum(stops - starts, _TOKENS_OF_A_PART)
+    ends = lengths.cumsum()
+    places = np.arange(ends[-1]) + np.repeat(starts - (ends - lengths), lengths)
+    places[ends[lengths > 0] - 1] = stops[lengths > 0] - 1  # each part keeps its final line feed
+    tokens = corpus.tokens[places]
+    is_used = np.bincount(tokens, minlength=len(corpus.forms)) > 0
+    used, renumbered = np.flatnonzero(is_used).tolist(), is_used.cumsum(dtype=np.int32) - 1
+    return replace(
+        chosen,
+        tokens=renumbered[tokens],
+        spans=np.stack([ends - lengths, ends], axis=1).reshape(chosen.spans.shape),
+        forms=[corpus.forms[form] for form in used],
+        form_keys=[corpus.form_keys[form] for form in used],
+        term_of_form=corpus.term_of_form[is_used],
+        compounds={int(renumbered[form]): sides for form, sides in corpus.compounds.items() if is_used[form]},
+        shouted=frozenset(int(renumbered[form]) for form in corpus.shouted if is_used[form]),
+    )
 
 
 def _spread(rows: Integers, count: int) -> Integers:

@@ -8,21 +8,23 @@ from textfs_cli.clustering.topics import UNPLACED
 from textfs_cli.report.charts import bar_chart, colour, heat_map
 from textfs_cli.report.language import tr
 from textfs_cli.report.svg import GRID, figure, tag, text_at
-from textfs_cli.report.text import shortened
+from textfs_cli.report.text import shortened, width
 from textfs_cli.report.year_charts import YearRow, counts_by_year, row_names
 
 CHARTS = ("map", "sizes", "years", "classes")
 MOST_CHARTED = 50
 _UNPLACED_COLOUR = "#c5ccd3"
-_LONGEST_CAPTION = 64
+_ROOM_ON_PAGE, _ROOM_IN_CHART = 64, 40
 _BADGE_RADIUS = 9
 _TOP, _MAP_WIDTH, _MAP_HEIGHT, _INSET, _LEGEND_ROW = 28, 520, 420, 12, 20
 
 
-def caption(found: Clustered, number: int) -> str:
-    """A cluster's number and name."""
-    name = tr("Unplaced") if number == UNPLACED else found.name(number)
-    return shortened(f"{number} {name}", _LONGEST_CAPTION)
+def caption(found: Clustered, number: int, room: int = _ROOM_ON_PAGE) -> str:
+    """A cluster's number, and as many phrases of its name as fit in `room` columns."""
+    if number == UNPLACED:
+        return f"{number} " + tr("Unplaced")
+    fitting = (text for most in (3, 2) if width(text := f"{number} {found.name(number, most)}") <= room)
+    return next(fitting, shortened(f"{number} {found.name(number, 1)}", room))
 
 
 def cluster_colour(number: int) -> str:
@@ -31,7 +33,7 @@ def cluster_colour(number: int) -> str:
 
 def cluster_charts(found: Clustered) -> dict[str, Markup]:
     """Those of `CHARTS` that the corpus allows."""
-    captions = {number: caption(found, number) for number in found.numbers[:MOST_CHARTED]}
+    captions = {number: caption(found, number, _ROOM_IN_CHART) for number in found.numbers[:MOST_CHARTED]}
     sizes = {text: found.sizes[number] for number, text in captions.items()}
     charts = {"map": _map(found, captions), "sizes": bar_chart(sizes, tr("Papers by topic"))}
     if len(found.papers_by_year) > 1:

@@ -66,13 +66,16 @@ def _card(found: Clustered, number: int) -> dict[str, Any]:
 
 def _groups(found: Clustered) -> dict[str, list[tuple[str, str, str, str]]]:
     """Two ways to colour the map. Each group has its value in a search, name, name on the map and colour."""
-
-    def briefly(number: int) -> str:
-        first = "" if number == UNPLACED else "".join(found.phrases[number - 1][:1])
-        return shortened(f"{number} {first}", _LONGEST_MAP_NAME)
-
     return {
-        "topic": [(str(n), caption(found, n), briefly(n), cluster_colour(n)) for n in found.numbers],
+        "topic": [
+            (
+                str(n),
+                caption(found, n),
+                shortened(f"{n} {found.name(n, 1)}", _LONGEST_MAP_NAME),
+                cluster_colour(n),
+            )
+            for n in found.numbers
+        ],
         "label": [
             (label, label, shortened(label, _LONGEST_MAP_NAME), colour(number))
             for number, label in enumerate(found.classes)
