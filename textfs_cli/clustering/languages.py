@@ -34,7 +34,7 @@ _CHANCE_COSINE = 0.08
 _COSINES, _LOAN_WEIGHTS = (_CHANCE_COSINE, 0.16, 0.6), (0, 0.5, 1)
 _MOST_BORROWED_COUNT = 50
 # Under this share, papers in the other language are strays, and a cluster is in one language.
-_STRAY_SHARE, _ONE_LANGUAGE_SHARE = 0.02, 0.1
+_STRAY_SHARE, _ONE_LANGUAGE_SHARE = 0.02, 0.2
 
 
 class Languages(NamedTuple):
@@ -49,9 +49,11 @@ class Languages(NamedTuple):
         return bool(min(self.chinese.sum(), self.english.sum()) >= max(2, _STRAY_SHARE * len(self.chinese)))
 
     def divide(self, clusters: Integers) -> bool:
-        """Whether the clusters follow language: most papers of the rarer one are kept among themselves."""
+        """Whether the clusters follow language: nothing links the two, or most of the rarer stay apart."""
         if not self.are_mixed or len(np.unique(clusters)) < 2:
             return False
+        if not self.linked.any():
+            return True
         rarer, commoner = sorted((self.chinese, self.english), key=np.count_nonzero)
         own, others = np.bincount(clusters, rarer), np.bincount(clusters, commoner)
         return bool(own[others <= _ONE_LANGUAGE_SHARE * (own + others)].sum() > own.sum() / 2)
@@ -90,9 +92,11 @@ def borrow_terms(
             texts = vstack([counts[natives], translations[translated]], format="csr")
             texts = scale_rows(_strongest(_weighted(texts, _shared_idf(texts)), _COMPARED_TERMS))
             ours, theirs = texts[: len(natives)], texts[len(natives) :]
-            loans.append((natives, translated, _affinities(ours, theirs)))
-            if languages.are_mixed:  # a few strays should join the rest, and not reshape it
-                loans.append((translated, natives, _affinities(theirs, ours)))
+            # The papers of the rarer language move further, and at even shares both weights are 1.
+            share = len(natives) / (len(natives) + others.sum())
+            loans.append((natives, translated, 2 * (1 - share) * _affinities(ours, theirs)))
+            if languages.are_mixed:
+                loans.append((translated, natives, 2 * share * _affinities(theirs, ours)))
     if not loans:
         return counts, languages
     idf = _shared_idf(counts)

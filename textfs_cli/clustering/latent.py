@@ -87,6 +87,12 @@ def centred(points: Floats32) -> Floats32:
     return unit(points - points.mean(axis=0))
 
 
+def averaged(points: Floats32, graph: csr_array, steps: int) -> Floats32:
+    for _ in range(steps):
+        points = unit(graph @ points)
+    return points
+
+
 @dataclass(frozen=True, eq=False)
 class LatentSpace:
     """`vectors` are unit rows of term weights, in no meaningful order: the first `size` are the landmarks.
@@ -148,7 +154,4 @@ class LatentSpace:
 
     def diffused(self, steps: int, dimensions: int) -> Floats32:
         """The landmarks' points, each replaced `steps` times by the mean direction of its neighbours."""
-        points = centred(self.points[: self.size, :dimensions])
-        for _ in range(steps):
-            points = unit(self.graph @ points)
-        return centred(points)
+        return centred(averaged(centred(self.points[: self.size, :dimensions]), self.graph, steps))
