@@ -133,3 +133,9 @@ def test_extract_and_cluster_keep_both_reports_in_one_folder(textfs, export, com
     pages = Counter(path.read_bytes() for path in Path("both").glob("*.html"))
     assert pages == Counter(Path(command, "report.html").read_bytes() for command in ("extract", "cluster"))
     assert Path("both/report.html").read_bytes() == Path("extract/report.html").read_bytes()
+
+
+def test_a_few_english_papers_join_their_topics_and_draw_no_chinese_ones_out(textfs):
+    textfs("cluster", SAMPLE, "-o", "out", "-k", 4)
+    english = [row for row in read_rows("out/assignments.csv") if row["title"].isascii()]
+    assert len({row["cluster"] for row in english}) == len({row["label"] for row in english}) == 4
