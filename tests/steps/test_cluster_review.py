@@ -11,10 +11,19 @@ from helpers import SAMPLE, read_rows, write_files
 from textfs_cli.ingest.tables.cluster_names import read_cluster_names
 
 WORDS = {
-    "farming": ("土壤 小麦 灌溉 产量 氮肥 玉米 播种 秸秆", "soil wheat irrigation yield nitrogen maize sowing straw"),
-    "medicine": ("患者 血压 疗效 药物 手术 症状 护理 肿瘤", "patient blood cure drug surgery symptom nurse tumour"),
-    "computing": ("算法 数据库 服务器 软件 编码 缓存 内存 协议", "algorithm database server software code cache byte protocol"),
-}  # fmt: skip
+    "farming": (
+        "土壤 小麦 灌溉 产量 氮肥 玉米 播种 秸秆",
+        "soil wheat irrigation yield nitrogen maize sowing straw",
+    ),
+    "medicine": (
+        "患者 血压 疗效 药物 手术 症状 护理 肿瘤",
+        "patient blood cure drug surgery symptom nurse tumour",
+    ),
+    "computing": (
+        "算法 数据库 服务器 软件 编码 缓存 内存 协议",
+        "algorithm database server software code cache byte protocol",
+    ),
+}
 
 
 def folder_of(chinese, english, translated=("farming", "medicine", "computing")):
