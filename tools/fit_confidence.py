@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from textfs_cli.classifiers.methods import CLASSIFIERS, Model, decide, train, train_with_unlabelled
+from textfs_cli.classifiers.methods import CLASSIFIERS, Model, decide, predict, train, train_with_unlabelled
 from textfs_cli.classifiers.unlabelled import Pool, has_enough_unlabelled
 from textfs_cli.core.parallel import Workers
 from textfs_cli.loading.class_names import with_class_names
@@ -32,6 +32,7 @@ from textfs_cli.vectors.space import fit_space
 MOST_TRAINED, MOST_TESTED, LEAST_CLASS = 2000, 400, 20
 # What the documents of another class, and those of another corpus, weigh beside a model's own.
 STRANGERS = 0.05
+ROUNDS = 3
 WORKERS = Workers(1)
 
 
@@ -67,11 +68,28 @@ def read_source(path: Path, has_names: bool) -> Source:
     return Source(path.name, training_counts, counts.subset(test), names)
 
 
-def with_unlabelled(counts: Counts, by_name: bool = False) -> Model:
-    return train_with_unlabelled(Pool.of(counts, np.full(len(counts), ""), "layered", WORKERS), by_name)
+def with_unlabelled(counts: Counts, by_name: bool = False, guesses: np.ndarray | None = None) -> Model:
+    guesses = np.full(len(counts), "") if guesses is None else guesses
+    return train_with_unlabelled(Pool.of(counts, guesses, "layered", WORKERS), by_name)
 
 
-def models(source: Source, classes: np.ndarray, stranger: np.ndarray, seed: int) -> Iterator[Model]:
+def rounds(model: Model, pool: Counts, chosen: np.ndarray) -> Iterator[tuple[Model, Counts]]:
+    """Label the most doubtful documents and feed the rest back, as a user does. Gives that rest too."""
+    chosen, can_be_labelled = chosen.copy(), np.isin(pool.labels, model.labels)
+    for _ in range(ROUNDS):
+        predictions = predict(model, pool, WORKERS, explain=False)
+        doubts = np.where(chosen | ~can_be_labelled, np.inf, predictions.confidence)
+        chosen[np.argsort(doubts, kind="stable")[: min(30, len(pool) // 20)]] = True
+        hidden = replace(pool, labels=np.where(chosen, pool.labels, ""))
+        model = with_unlabelled(hidden, guesses=np.where(chosen, "", predictions.labels))
+        yield model, pool.subset(can_be_labelled & ~chosen)
+
+
+def models(
+    source: Source, classes: np.ndarray, stranger: np.ndarray, seed: int
+) -> Iterator[tuple[Model, Counts]]:
+    """Each model, and documents of its classes to test it on."""
+    test = source.test.subset(np.isin(source.test.labels, classes))
     random, labels = np.random.default_rng(seed), source.training.labels
     in_pool = np.isin(labels, classes)
     if seed % 2:
@@ -80,17 +98,20 @@ def models(source: Source, classes: np.ndarray, stranger: np.ndarray, seed: int)
     if source.names and len(classes) > 2:
         is_name = np.isin(source.names.labels, classes)
         is_name[-len(labels) :] = in_pool
-        yield with_unlabelled(source.names.subset(is_name), by_name=True)
+        yield with_unlabelled(source.names.subset(is_name), by_name=True), test
     for most in (2, 5, 20, len(pool)):
         chosen = np.zeros(len(pool), bool)
         for label in classes:
             chosen[random.permutation(np.flatnonzero(pool.labels == label))[:most]] = True
         hidden = replace(pool, labels=np.where(chosen, pool.labels, ""))
         if has_enough_unlabelled(hidden):
-            yield with_unlabelled(hidden)
+            yield (model := with_unlabelled(hidden)), test
+            if most == 5:
+                for later, rest in rounds(model, pool, chosen):
+                    yield from ((later, rest), (later, test))
         space = fit_space(pool.subset(chosen), "tfidf" if seed % 2 else "layered")
         for classifier in CLASSIFIERS:
-            yield train(pool.subset(chosen), classifier, space, WORKERS)
+            yield train(pool.subset(chosen), classifier, space, WORKERS), test
 
 
 def trials(source: Source, other: Source) -> Iterator[Trial]:
@@ -99,11 +120,11 @@ def trials(source: Source, other: Source) -> Iterator[Trial]:
         shuffled = np.random.default_rng(seed).permutation(every_class)
         classes, stranger = shuffled[:size], shuffled[size : size + 1]
         groups = {
-            "own": (1, source.test.subset(np.isin(source.test.labels, classes)), MOST_TESTED),
             "class": (STRANGERS, source.test.subset(np.isin(source.test.labels, stranger)), 50),
             "corpus": (STRANGERS, replace(other.test, labels=np.full(len(other.test), "")), 50),
         }
-        for model in models(source, classes, stranger, seed):
+        for model, own in models(source, classes, stranger, seed):
+            groups["own"] = 1, own, MOST_TESTED
             for group, (weight, test, most) in groups.items():
                 if len(test):
                     signs, right = outcomes(model, test.subset(slice(most)))

@@ -37,15 +37,17 @@ class Signs(NamedTuple):
     likeness: float
 
 
-# The kinds are the classifiers, and the SVM that learns from unlabelled documents with labels or with names.
+# The kinds are the classifiers, and the SVM that learns from unlabelled documents: with labels, with names,
+# or with its own earlier guesses, which widen its margins more than they lessen its errors.
 FORMULAS = {
-    "svm": Signs(1.87, 1.28, 1.6, -1.0, -0.34, 0.06, 4.6, 0.81, 0.81),
-    "knn": Signs(-0.96, 1.52, 3.48, 0.56, 0.1, -0.67, -2.34, 0.45, 1.47),
-    "density-knn": Signs(-1.12, 1.44, 3.65, 0.71, 0.11, -0.48, -2.51, 0.47, 1.43),
-    "nb": Signs(-0.47, 1.34, 0.49, 1.53, -0.39, -0.04, -0.27, 0.63, 1.2),
-    "logistic": Signs(0.05, 1.84, 1.23, 2.71, -0.58, 0.59, 2.13, 0.86, 0.81),
-    "unlabelled": Signs(1.31, 2.42, 0.75, -0.49, -0.3, -1.03, 1.31, 0.95, 0.26),
-    "names": Signs(0.14, 0.45, 1.5, 2.25, -0.19, 0.14, 0.45, 0.04, 0.57),
+    "svm": Signs(1.89, 1.29, 1.58, -1.03, -0.34, 0.03, 4.61, 0.81, 0.84),
+    "knn": Signs(-1.1, 1.45, 3.65, 0.61, 0.12, -0.62, -2.4, 0.46, 1.47),
+    "density-knn": Signs(-1.23, 1.44, 3.76, 0.73, 0.13, -0.42, -2.61, 0.47, 1.43),
+    "nb": Signs(-0.41, 1.32, 0.46, 1.5, -0.38, -0.12, -0.2, 0.64, 1.21),
+    "logistic": Signs(0.09, 1.86, 1.22, 2.63, -0.59, 0.61, 2.1, 0.86, 0.83),
+    "unlabelled": Signs(1.33, 2.46, 0.72, -0.51, -0.32, -0.93, 1.19, 0.96, 0.27),
+    "guesses": Signs(1.34, 3.47, -0.4, -0.53, -0.71, -0.3, -0.93, 1.11, 0.5),
+    "names": Signs(-0.05, 0.75, 1.17, 2.02, -0.2, -0.05, 0.75, 0.19, 0.27),
 }
 
 

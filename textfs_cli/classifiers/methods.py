@@ -97,8 +97,10 @@ def train_with_unlabelled(pool: Pool, by_name: bool = False, **options: Any) -> 
     with threadpool_limits(1):
         space, fitted, given = learn_with_unlabelled(pool, fit, by_name)
     labelled = 0 if by_name else int(pool.is_labelled.sum())
-    # Guesses with hardly a label behind them are no surer than the names that they came from.
-    kind = "unlabelled" if labelled >= len(given.labels) else "names"
+    if labelled < len(given.labels):
+        kind = "names"  # guesses with hardly a label behind them are no surer than names
+    else:
+        kind = "guesses" if (pool.guesses != "").any() else "unlabelled"
     calibration = Calibration.of(kind, given, labelled) if len(given.labels) > 1 else None
     return Model(space, fitted, given.labels, calibration)
 

@@ -76,7 +76,7 @@ def classify_by_names(
     test = Counted.of(load_corpora([test_path], options, classes=list(classes))[0], {}, workers)
     refuse_several_labels(test.corpus)
     warn_of_strange_labels(test.corpus, list(classes))
-    if options.metadata and (known := np.count_nonzero(without_guesses(test.corpus).labels)):
+    if options.metadata and (known := int(np.count_nonzero(without_guesses(test.corpus).labels))):
         log.warning(
             "--classes learns from no label; to use the %s, give --train in its place",
             counted(known, "label"),

@@ -18,6 +18,7 @@ _SEMICOLON = re.compile("[;；|]")
 def read_class_list(path: Path, encoding: str | None = None) -> dict[str, list[str]]:
     """Each class's words, by its name. Lines that name one class are joined."""
     rows = [cells for row in read_rows(path, encoding)[1] if (cells := _cells(row))]
+    rows = [row for row in rows if not row[0].startswith(("# ", "```"))]
     if rows and _HEADER.fullmatch(rows[0][0]):
         rows = rows[1:]
     halves = [[*map(str.strip, _COLON.split(row[0], maxsplit=1)), *row[1:]] for row in rows]
