@@ -69,6 +69,13 @@ def fit_planes(
     return np.column_stack(list(workers.threads(fit, range(costs.shape[1]))))
 
 
+def scale_for_cost(x: Points, cost: float) -> float:
+    """Check `cost`, and give what to divide `x` by, so that a cost means the same in any projection."""
+    if not 0 < cost <= 1e6:
+        raise OptionError("--cost must be above 0 and at most 1000000")
+    return 1.0 if issparse(x) else float(np.sqrt((x**2).sum(axis=1).mean())) or 1.0
+
+
 def svm(
     x: Points,
     classes: Integers,
@@ -77,10 +84,7 @@ def svm(
     *,
     cost: Annotated[float, "the cost of errors, C"] = 1.0,
 ) -> Linear:
-    if not 0 < cost <= 1e6:
-        raise OptionError("--cost must be above 0 and at most 1000000")
-    # Projections differ in scale, which would change what a cost means.
-    scale = 1.0 if issparse(x) else float(np.sqrt((x**2).sum(axis=1).mean())) or 1.0
+    scale = scale_for_cost(x, cost)
     rows = x if issparse(x) else csr_array(x / scale)
     planes = fit_planes(rows, classes, cost * class_costs(rows, classes, copies), workers)
     return Linear(planes[:-1] / scale, planes[-1], False)
