@@ -33,7 +33,7 @@ def name_clusters(
 
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     votes: list[Counter[str]] = [Counter() for _ in samples]
-    for owner, keywords in zip(owners, extract_keywords(read, 10, workers), strict=True):
+    for owner, keywords in zip(owners, extract_keywords(read, None, workers), strict=True):
         for keyword in keywords:
             spellings[keyword.key][keyword.term] += 1
             votes[owner][keyword.key] += 1

@@ -20,9 +20,10 @@ from textfs_cli.core.parallel import Workers
 from textfs_cli.ingest.tag_weights import read_tag_weights
 from textfs_cli.loading.corpora import load_corpus
 from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.report.chart_files import write_charts
 from textfs_cli.report.cluster_charts import CHARTS, cluster_charts
 from textfs_cli.report.cluster_page import cluster_page, is_cluster_page
-from textfs_cli.store.atomic import withdraw, write_text
+from textfs_cli.store.atomic import write_text
 from textfs_cli.store.commands import Folder, writes
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.own_outputs import is_own_output
@@ -117,11 +118,7 @@ def _year_rows(found: Clustered) -> Iterator[tuple[object, ...]]:
 def _write_reports(folder: Path, found: Clustered) -> str:
     """Returns the name of the page to open."""
     charts = cluster_charts(found)
-    for name in CHARTS:
-        if name in charts:
-            write_text(folder / f"cluster_{name}.svg", charts[name])
-        else:
-            withdraw(folder / f"cluster_{name}.svg")
+    write_charts(folder, CHARTS, charts, "cluster_")
     page = cluster_page(found, charts)
     write_text(folder / _PAGE, page)
     # Other commands write a report.html too. Theirs is left alone, and ours outlasts theirs as `_PAGE`.
