@@ -19,7 +19,7 @@ _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 _CONTENDERS = 16 * BINS
 # Arrays made from this many characters stay in the processor's cache.
 _GROUP_CHARACTERS = 30_000
-_TOP = np.iinfo(np.uint32).max
+_EMPTY = np.uint64(2**64 - 1)
 
 
 class Sketch(NamedTuple):
@@ -63,23 +63,24 @@ def _sketch_group(texts: Sequence[str]) -> list[Sketch]:
     padded = ("\0" * _RUN).join([*texts, ""])
     units = _folding().take(np.frombuffer(padded.encode("utf-16-le", "surrogatepass"), "<u2"))
     units = units.compress(units != 0)
-    stops = np.flatnonzero(units == 1)[_RUN - 1 :: _RUN] + 1
-    sizes = np.diff(stops, prepend=0)
+    padding = np.flatnonzero(units == 1)
+    sizes = np.diff(padding[_RUN - 1 :: _RUN], prepend=-1)
 
-    fours = np.ndarray(len(units) - 3, "<u8", units, strides=2) * _MIXERS[0]
+    fours = np.ndarray(len(units) - 3, "<u8", units, strides=2).copy()
+    fours *= _MIXERS[0]
     fours ^= fours >> 32
     hashes = fours[:-4] * _MIXERS[0]
     hashes += fours[4:]
     hashes *= _MIXERS[1]
-    limits = (_TOP * np.minimum(1, _CONTENDERS / sizes)).astype(np.uint64) << 32
-    starts = np.flatnonzero(hashes <= (limits | _TOP).repeat(sizes)[: len(hashes)])
-    starts = starts[units[starts] != 1]
-    hashes = hashes[starts]
+    hashes[padding[: 1 - _RUN]] = _EMPTY
+    first_bins = np.arange(0, len(texts) * BINS, BINS).repeat(sizes)[: len(hashes)]
+    if sizes.max() >= 2 * _CONTENDERS:
+        limits = _EMPTY // np.maximum(sizes // _CONTENDERS, 1).astype(np.uint64)
+        contenders = np.flatnonzero(hashes <= limits.repeat(sizes)[: len(hashes)])
+        hashes, first_bins = hashes[contenders], first_bins[contenders]
 
-    empty = np.iinfo(np.uint64).max
-    least = np.full(len(texts) * BINS, empty)
-    bins = (hashes >> 26).astype(np.intp) % BINS
-    np.minimum.at(least, stops.searchsorted(starts, "right") * BINS + bins, hashes)
-    kept = np.where(least == empty, 0, (least >> 10) % 0xFFFF + 1).astype("<u2").reshape(-1, BINS)
+    least = np.full(len(texts) * BINS, _EMPTY)
+    np.minimum.at(least, first_bins + ((hashes >> 26).view(np.intp) & (BINS - 1)), hashes)
+    kept = np.where(least == _EMPTY, 0, (least >> 10) % 0xFFFF + 1).astype("<u2").reshape(-1, BINS)
     letters = (sizes - _RUN).tolist()
     return [Sketch(count, row.tobytes() if count else b"") for count, row in zip(letters, kept, strict=True)]
