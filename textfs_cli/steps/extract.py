@@ -17,12 +17,13 @@ from textfs_cli.keywords.literature import Pair, TermCount
 from textfs_cli.keywords.review import Review, review_keywords
 from textfs_cli.loading.corpora import load_corpus
 from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.report.chart_files import write_charts
 from textfs_cli.report.extract_page import write_extract_page
 from textfs_cli.report.language import tr
 from textfs_cli.report.review_charts import CHARTS, review_charts
 from textfs_cli.report.review_workbook import write_review_workbook
 from textfs_cli.selection.four_layer import four_layer_features
-from textfs_cli.store.atomic import withdraw, write_text
+from textfs_cli.store.atomic import write_text
 from textfs_cli.store.commands import Folder, writes
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.guard import same_file
@@ -115,11 +116,7 @@ def _write_reports(folder: Path, found: Extraction, class_names: dict[str, str])
     review = found.review
     write_review_workbook(folder / "review.xlsx", found.corpus.entries, review, class_names)
     charts = review_charts(review)
-    for name in CHARTS:
-        if name in charts:
-            write_text(folder / f"{name}.svg", charts[name])
-        else:
-            withdraw(folder / f"{name}.svg")
+    write_charts(folder, CHARTS, charts)
     layers = [feature.layer for feature in found.features]
     write_extract_page(
         folder / "report.html", found.corpus, found.keywords, layers, review, charts, class_names
