@@ -15,6 +15,8 @@ _WHOLE_NUMBER = re.compile(r"(-?)0*(\d+)(?:\.0+)?")
 _SEPARATOR = re.compile("[\n;；|]")
 # These also stand inside names, such as "Chemistry, Physical".
 _WEAK_SEPARATOR = re.compile("[,，、]")
+# How pandas and databases write an empty cell.
+MISSING_VALUES = frozenset(("nan", "NaN", "<NA>", "NULL", "\\N"))
 
 
 def label_key(label: str) -> str:
@@ -46,6 +48,8 @@ def split_labels(cell: str, known_keys: Set[str] = frozenset()) -> tuple[str, ..
     >>> split_labels("['crude', 'ship']"), split_labels("Tea; tea"), split_labels("茶,稻", {"茶", "稻"})
     (('crude', 'ship'), ('Tea',), ('茶', '稻'))
     """
+    if cell in MISSING_VALUES:
+        return ()
     if cell.startswith("[") and cell.endswith("]"):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             cell = "\n".join(map(str, ast.literal_eval(cell)))

@@ -9,9 +9,12 @@ import numpy as np
 from textfs_cli.core.corpus import Entry, Segmented
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.labels import label_key, one_spelling, split_labels
-from textfs_cli.core.messages import counted
+from textfs_cli.core.messages import counted, log
 
 C = TypeVar("C", bound=Segmented)
+
+# R writes NA for an empty cell, but it may be North America.
+_MAYBE_MISSING = frozenset(("NA", "N/A", "n/a", "null", "-", "--", "—", "/", "?", "？"))
 
 
 def with_classes(corpus: C, several_labels: str | None, established: Sequence[str] = ()) -> C:
@@ -24,6 +27,9 @@ def with_classes(corpus: C, several_labels: str | None, established: Sequence[st
         for entry in corpus.listing  # a folder's name is one label, whatever it holds
     ]
     spelling = one_spelling([label for labels in found for label in labels], established)
+
+    if doubtful := _MAYBE_MISSING.intersection(spelling).difference(established):
+        log.warning("%r is read as a class; if it means no label, leave those cells blank", min(doubtful))
 
     def settled(entry: Entry, written: tuple[str, ...]) -> Entry:
         labels = tuple(map(spelling.__getitem__, written))

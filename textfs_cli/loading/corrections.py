@@ -29,6 +29,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "source": str,
     "doi": find_doi,
 }
+_EXAMPLES = {"year": "2019", "doi": "10.1000/182"}
 
 
 def apply_metadata(corpora: Sequence[Segmented], path: Path, options: CorpusOptions) -> list[Segmented]:
@@ -73,6 +74,12 @@ def _corrected(entry: Entry, row: Correction, keep_spaces: bool) -> Entry:
         if cell.split() != (found if isinstance(found, str) else ";".join(found)).split():
             parse = _PARSERS.get(field)
             changes[field] = parse(cell) if parse else unwrap(normalise(cell), keep_spaces).strip()
+            # A slip of the hand must not erase what was found.
+            if field in _EXAMPLES and found and cell and not changes[field]:
+                raise InputError(
+                    f"--metadata gives {entry.id} the {field} {cell!r}; "
+                    f"write one such as {_EXAMPLES[field]}, or leave the cell blank"
+                )
     if "abstract" in changes:
         changes["abstract"] = without_boilerplate(changes["abstract"])
     if row.guessed and entry.label and not entry.guessed:

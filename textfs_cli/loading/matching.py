@@ -54,8 +54,17 @@ def _loose_names(doc: str) -> Iterator[str]:
     """How a person or Excel may have written an id: without its folder or suffix, or 007 as 7."""
     path = PurePosixPath(doc.casefold())
     yield from (str(path), str(path.parent / path.stem), path.name, path.stem)
-    if path.stem.isdigit():
-        yield path.stem.lstrip("0") or "0"
+    if number := _as_number(path.stem):
+        yield number
+
+
+def _as_number(doc: str) -> str:
+    """
+    >>> _as_number("007"), _as_number("7.0"), _as_number("７"), _as_number("7a")
+    ('7', '7', '7', '')
+    """
+    key = label_key(doc)
+    return key if key.isdecimal() else ""
 
 
 def _match_ids(docs: Iterable[str], ids: set[str]) -> dict[str, str]:
@@ -70,7 +79,8 @@ def _match_ids(docs: Iterable[str], ids: set[str]) -> dict[str, str]:
         typed = normalize("NFC", doc).replace("\\", "/").removeprefix("./").casefold()
         # A longer path, such as an absolute one, ends in the id.
         endings = (typed.split("/", skip)[-1] for skip in range(typed.count("/") + 1))
-        found = sorted(next((loose[ending] for ending in endings if ending in loose), ()))
+        names = (*endings, _as_number(typed))
+        found = sorted(next((loose[name] for name in names if name and name in loose), ()))
         if len(found) > 1:
             raise InputError(f"{doc} could be {found[0]} or {found[1]}; write the whole id")
         matched.update(dict.fromkeys(found, doc))

@@ -11,6 +11,8 @@ from textfs_cli.text.lines import HAN
 from textfs_cli.text.normalise import normalise
 
 _WANFANG_SEPARATOR = re.compile(r"(?<=[^\d\s])%(?=\w)")
+# The 6-10 of a table's name, the 4.0 of 工业 4.0 or the C of C 语言.
+_FRAGMENT = re.compile(r"\d[\d.-]*|[A-Za-zα-ω]")
 # Only tags that catalogues leave in, so that "p<0.05 and n>30" stays. (#br) is CNKI's line break.
 _ATTRIBUTES = r"""(?: [\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))* ?/?>"""
 _LINE_TAG = re.compile(rf"\(#br\)|</?(?:br|p|div|jats:p){_ATTRIBUTES}", re.IGNORECASE)
@@ -32,8 +34,22 @@ def parse_keywords(cell: str) -> tuple[str, ...]:
     >>> parse_keywords("['random forest', '小麦']"), parse_keywords("小麦\\n产量")
     (('random forest', '小麦'), ('小麦', '产量'))
     """
-    cell = _list_as_lines(cell)
-    return split_keywords(";".join(_WANFANG_SEPARATOR.sub(";", clean_cell(cell)).splitlines()))
+    text = ";".join(_WANFANG_SEPARATOR.sub(";", clean_cell(_list_as_lines(cell))).splitlines())
+    keywords = split_keywords(text)
+    return _with_ends_joined(keywords) if " ".join(keywords) == text.strip(" ;；") else keywords
+
+
+def _with_ends_joined(pieces: tuple[str, ...]) -> tuple[str, ...]:
+    """In a list divided by spaces, a number or letter at either end belongs to the keyword beside it.
+
+    >>> _with_ends_joined(("C", "语言", "教学", "工业", "4.0"))
+    ('C 语言', '教学', '工业 4.0')
+    """
+    if len(pieces) > 1 and _FRAGMENT.fullmatch(pieces[0]):
+        pieces = (" ".join(pieces[:2]), *pieces[2:])
+    if len(pieces) > 1 and _FRAGMENT.fullmatch(pieces[-1]):
+        pieces = (*pieces[:-2], " ".join(pieces[-2:]))
+    return pieces
 
 
 def parse_year(cell: str) -> str:

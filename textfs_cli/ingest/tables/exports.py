@@ -8,6 +8,7 @@ from itertools import chain
 from textfs_cli.ingest.decoding import decode_unchecked
 from textfs_cli.ingest.tables.columns import TEXT_FIELDS, candidate_columns
 from textfs_cli.ingest.tables.export_formats import FORMATS, ExportFormat
+from textfs_cli.ingest.tables.sheets import CODE_FENCE
 from textfs_cli.ingest.tables.unknown_exports import is_unknown_export
 
 _TaggedValues = dict[str, list[list[str]]]
@@ -102,7 +103,9 @@ def _records(text: str, form: ExportFormat) -> Iterator[_TaggedValues]:
         line = line.rstrip() if form.indents_to_continue else line.strip()
         tagged = tagged_line.match(line)
         if not tagged or not (first_tag or opening.match(line)):
-            if form.wraps and value:
+            if CODE_FENCE.fullmatch(line):
+                value = []
+            elif form.wraps and value:
                 value[-1] += f" {line.strip()}"
             elif not _LINK_LINE.fullmatch(line):
                 value.append(line.strip())

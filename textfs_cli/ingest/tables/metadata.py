@@ -7,7 +7,8 @@ from typing import NamedTuple
 from textfs_cli.core.document import FIELDS
 from textfs_cli.core.errors import InputError
 from textfs_cli.core.identity import is_record_key
-from textfs_cli.core.labels import label_key
+from textfs_cli.core.labels import MISSING_VALUES, label_key
+from textfs_cli.core.messages import log
 from textfs_cli.ingest.decoding import decode
 from textfs_cli.ingest.tables.columns import candidate_columns, find_columns
 from textfs_cli.ingest.tables.headers import MissingHeaderError, Section, describe_columns, read_sections
@@ -16,8 +17,11 @@ from textfs_cli.ingest.tables.records import JSON_SUFFIXES
 from textfs_cli.ingest.tables.sheets import Row
 
 _FIELDS = tuple(field for field in FIELDS if field != "text")
-_EXCLUDED = ("excluded", "exclude", "排除", "剔除")
-_OTHER_STATUSES = ("", "ok", "skipped")
+_STATUS_COLUMNS = ("status", "状态")
+_EXCLUDED = ("excluded", "exclude", "排除", "剔除", "删除", "已排除", "已剔除", "已删除")
+_OTHER_STATUSES = ("", "ok", "skipped", "included", "include", "纳入", "保留")
+# Only the list of papers in review.xlsx has this column.
+_REVIEW_COLUMNS = frozenset(("Extracted keywords counted", "计入统计的抽取关键词"))
 
 
 class Correction(NamedTuple):
@@ -47,8 +51,13 @@ def read_metadata(
         return own | {field: name for field, name in given if field in _FIELDS and name.casefold() in names}
 
     def score(row: Row) -> int:
+        if not _REVIEW_COLUMNS.isdisjoint(row):
+            raise InputError(
+                "review.xlsx lists keywords as they were counted, and has no keys; "
+                "make the corrections in documents.csv, and give that"
+            )
         found = candidate_columns(row, chosen_for(row)).keys() & _FIELDS
-        found |= set(map(str.casefold, row)) & {"key", "status", "predicted"}
+        found |= set(map(str.casefold, row)) & {"key", "predicted", *_STATUS_COLUMNS}
         return len(found) if found & {"id", "key"} and found - {"id", "key"} else 0
 
     data = path.read_bytes()
@@ -75,10 +84,16 @@ def _corrections(section: Section, columns: Mapping[str, int]) -> Iterator[Corre
     names = list(map(str.casefold, section.header))
     is_catalogue = "status" in names and not {"note", "author_keywords"}.isdisjoint(names)
     has_clusters = "label" in names and names[columns.get("label", 0)] == "cluster"
+    status_column = next((name for name in _STATUS_COLUMNS if name in names), "status")
+    unknown_statuses = set()
     for row in section.rows:
         cells = dict(zip(names, row, strict=True))
         # documents.csv lists every field, so a blank in it was cleared on purpose.
-        values = {field: row[index] for field, index in columns.items() if row[index] or is_catalogue}
+        values = {
+            field: row[index]
+            for field, index in columns.items()
+            if is_catalogue or (row[index] and row[index] not in MISSING_VALUES)
+        }
         guessed = False
         if cells.get("predicted") and not values.get("label"):
             values["label"] = cells["predicted"]
@@ -87,14 +102,20 @@ def _corrections(section: Section, columns: Mapping[str, int]) -> Iterator[Corre
         doc, key, status = (
             values.pop("id", ""),
             cells.get("key", "").lower(),
-            cells.get("status", "").casefold(),
+            cells.get(status_column, "").casefold(),
         )
-        if is_catalogue and status not in (*_EXCLUDED, *_OTHER_STATUSES):
-            raise InputError(f"{doc or key} has the status {status!r}; write ok, skipped or excluded")
+        if status not in (*_EXCLUDED, *_OTHER_STATUSES):
+            if is_catalogue:
+                raise InputError(f"{doc or key} has the status {status!r}; write ok, skipped or excluded")
+            unknown_statuses.add(status)  # the user's own table may mean something else by the column
         if doc and not is_record_key(key):
             key = ""  # Zotero and BibTeX have keys of their own
         earlier_label = cells["label"] if has_clusters else None
         yield Correction(doc, key, values, status in _EXCLUDED, is_catalogue, earlier_label, guessed)
+    if unknown_statuses:
+        log.warning(
+            "Kept the records with a status such as %r; only excluded leaves one out", min(unknown_statuses)
+        )
 
 
 def _first_label(cell: str) -> str:

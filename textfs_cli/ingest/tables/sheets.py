@@ -28,6 +28,10 @@ _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_LINES = 100
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^\t;,|\r\n ])"(?:[^"]++|"")*+"?')
+# The line that opens or closes a block copied from Markdown, such as ```csv.
+CODE_FENCE = re.compile(r"(?:`{3,}|~{3,}) ?[a-z]*")
+# What a failed formula leaves in a CSV. In a workbook, such a cell is read as empty too.
+_FORMULA_ERRORS = frozenset(("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"))
 
 
 def is_workbook(data: bytes) -> bool:
@@ -57,6 +61,11 @@ def _tidy(rows: Iterable[Row]) -> Iterator[Row]:
     for row in rows:
         cells = list(map(str.strip, row))
         joined = "".join(cells)
+        if "#" in joined:
+            cells = ["" if cell in _FORMULA_ERRORS else cell for cell in cells]
+            joined = "".join(cells)
+        if CODE_FENCE.fullmatch(joined):
+            continue
         if "'" in joined or "=" in joined or "\ufeff" in joined:
             yield [_plain(cell) if cell.startswith(("'", "=", "\ufeff")) else cell for cell in cells]
         elif joined:

@@ -27,6 +27,12 @@ def score_predictions(
     for name, assessment in assessments.items():
         if not assessment.confusion.predicted.any() and any(a.predicted for a in assessment.answers):
             log.warning("%s: no prediction is one of its true labels; are the classes named alike?", name)
+        if assessment.unseen is None:
+            log.warning(
+                "%s: every labelled document was trained on, so its scores say nothing of new papers; "
+                "test on others, as `textfs split` gives",
+                name,
+            )
     everything = list(assessments.values())
     pairs = [(assessments[a], assessments[b]) for a, b in pairs_to_test(list(found), baseline)]
     tests = unseen_tests = compare_pairs(pairs)
