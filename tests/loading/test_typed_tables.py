@@ -125,3 +125,23 @@ def test_scores_on_training_documents_alone_are_called_so(textfs):
     papers = write("papers.csv", PAPERS)
     textfs("classify", "--train", papers, "--test", papers, "-o", "p.csv")
     assert "every labelled document was trained on" in textfs("evaluate", "p.csv").output
+
+
+OTHERS = "id,title,label\n1,小麦产量,\n2,银行存款,\n"
+
+
+def test_a_row_number_does_not_relabel_two_papers(textfs):
+    corpora = "--train", write("train.csv", PAPERS), "--test", write("test.csv", OTHERS), "-o", "p.csv"
+    result = textfs("classify", *corpora, "--metadata", write("m.csv", "doc,label\n2,金融\n"), code=1)
+    assert "a different record in each corpus" in result.output
+
+    textfs("classify", *corpora, "--metadata", write("m.csv", "doc,label,title\n2,金融,银行存款\n"))
+    assert column("p.csv", "label") == ["", "金融"]
+    assert "金融" not in "".join(column("p.csv", "candidates"))
+
+
+def test_guesses_are_not_exported_as_true_test_labels(textfs):
+    corpora = "--train", write("train.csv", PAPERS), "--test", write("test.csv", OTHERS)
+    textfs("classify", *corpora, "-o", "p.csv")
+    textfs("export", *corpora, "--metadata", "p.csv", "--format", "libsvm", "-o", "out")
+    assert column("out/rows.csv", "label")[-2:] == ["", ""]

@@ -26,7 +26,15 @@ def match_rows(rows: Sequence[Correction], listing: Sequence[Entry]) -> dict[Rec
     taken = {id(row) for row in matched.values()}
     by_doc = {row.doc: row for row in rows if row.doc and id(row) not in taken}
     docs = _match_ids(by_doc, {entry.id for entry in listing})
-    pairs = [(by_doc[docs[entry.id]], entry) for entry in records.values() if entry.id in docs]
+    sharing: dict[str, list[Entry]] = defaultdict(list)
+    for entry in records.values():
+        if entry.id in docs:
+            sharing[entry.id].append(entry)
+    pairs = [
+        (by_doc[docs[doc]], entry)
+        for doc, entries in sharing.items()
+        for entry in _meant_by(by_doc[docs[doc]], entries)
+    ]
     _refuse_moved_rows(
         [row for row in rows if not row.key], [pair for pair in pairs if not pair[0].key], listing
     )
@@ -48,6 +56,18 @@ def _by_key(rows: Sequence[Correction], records: Iterable[RecordName]) -> dict[R
             first = next(iter(left))
             matched[doc, key] = left.pop(first) if first else left[first]  # with no doc, it names every copy
     return matched
+
+
+def _meant_by(row: Correction, entries: list[Entry]) -> list[Entry]:
+    """A training and a test corpus may each have a record 2, and a row speaks of only one paper."""
+    if row.key or len({entry.fingerprint for entry in entries}) == 1:
+        return entries
+    if fitting := [entry for entry in entries if _has_same_text(row, entry)]:
+        return fitting
+    raise InputError(
+        f"{row.doc} names a different record in each corpus; add its key from documents.csv, "
+        "or apply the table to one corpus with `textfs segment --metadata`"
+    )
 
 
 def _loose_names(doc: str) -> Iterator[str]:

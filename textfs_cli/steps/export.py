@@ -14,7 +14,7 @@ from textfs_cli.loading.corpora import labelled
 from textfs_cli.loading.feature_lists import read_feature_files
 from textfs_cli.loading.leaks import seen_in_training
 from textfs_cli.loading.options import CorpusOptions
-from textfs_cli.loading.training_sets import Counted, count_training, load_for_features
+from textfs_cli.loading.training_sets import Counted, count_training, load_for_features, without_guesses
 from textfs_cli.store.atomic import output, withdraw
 from textfs_cli.store.commands import Folder, writes
 from textfs_cli.store.csv_files import write_csv
@@ -42,6 +42,7 @@ def export(
     files = read_feature_files(features, options.encoding)
     training, *tests = load_for_features([train_path, *filter(None, [test_path])], options, files)
     training = labelled(training, "export")
+    tests = list(map(without_guesses, tests))  # another program would score itself against them
     counts, origin = count_training(training, tests[0] if tests else None, files, None, workers)
     weights = fit_weighting(counts, weighting or DEFAULT_WEIGHTING)
     columns = _columns(weights, training, origin.written)
