@@ -1,6 +1,8 @@
 import json
-from collections import defaultdict
+import random
+from collections import Counter, defaultdict
 from itertools import combinations
+from math import log
 from pathlib import Path
 
 import pytest
@@ -70,15 +72,19 @@ def test_author_keywords_lead_and_scores_fall(textfs):
     assert lists()["svm"] == ["支持向量机"]
 
 
-def test_author_keywords_teach_the_other_papers(textfs):
-    def score(*options):
-        textfs("extract", write_papers(PAPERS), "-o", "out", *options)
-        rows = read_rows("out/keywords.csv")
-        return sum(
-            float(row["score"]) for row in rows if (row["doc"], row["term"]) == ("wheat", "支持向量机")
+def test_other_authors_and_the_dictionary_raise_a_new_term(textfs):
+    def score(papers, *options):
+        textfs("extract", write_papers(papers), "-o", "out", "--top", 15, *options)
+        (row,) = (
+            row for row in read_rows("out/keywords.csv") if (row["doc"], row["term"]) == ("wheat", "墒情曲线")
         )
+        return float(row["score"])
 
-    assert score() > 1.5 * score("--hide-keywords")
+    wheat = PAPERS[2] | {"abstract": "节水灌溉提高了冬小麦的水分利用效率。用墒情曲线估计土壤水分。"}
+    papers = [wheat, *({"title": f"{crop}的旱情", "keywords": ["墒情曲线"]} for crop in ("玉米", "水稻"))]
+    assert score(papers) > 1.1 * score(papers, "--hide-keywords")
+    write_files(".", {"terms.txt": "墒情曲线"})
+    assert score([wheat], "--user-dict", "terms.txt") > 1.1 * score([wheat])
 
 
 def test_sample_corpus_gets_whole_phrases_that_authors_chose(textfs):
@@ -96,7 +102,7 @@ def test_sample_corpus_gets_whole_phrases_that_authors_chose(textfs):
 
 
 def test_order_of_papers_and_length_of_lists_change_no_ranking(textfs):
-    textfs("extract", write_papers(PAPERS), "-o", "out")
+    textfs("extract", write_papers(PAPERS), "-o", "out", "--top", 50)
     textfs("extract", write_papers(PAPERS[::-1]), "-o", "reversed", "--top", 4)
     assert lists("reversed") == {doc: terms[:4] for doc, terms in lists().items()}
 
@@ -160,3 +166,103 @@ def test_a_phrase_that_only_the_body_repeats_is_found(keywords_of):
     body = "\n".join(f"第{n}天，观察叶片。根据蒸腾速率，调整水量。蒸腾速率与温度有关。" for n in range(40))
     paper = {"title": "温室番茄的灌溉", "abstract": "比较温室番茄的三种灌溉方案。", "text": body}
     assert "蒸腾速率" in keywords_of(paper, "--top", 5)
+
+
+LONG = {
+    "title": "节水灌溉对冬小麦产量的影响",
+    "abstract": "在华北平原设置滴灌、喷灌和漫灌三种处理，测定土壤水分、叶面积指数、蒸腾速率与千粒重。"
+    "结果表明，节水灌溉提高了冬小麦的水分利用效率，"
+    "滴灌的效果最好，方法具有优越性，可为农户和管理部门提供参考。",
+}
+
+
+def scores():
+    return [float(row["score"]) for row in read_rows("out/keywords.csv")]
+
+
+def test_a_default_list_ends_where_the_chance_gets_low_and_top_does_not(keywords_of):
+    longest, all_scores = keywords_of(LONG, "--top", 15), scores()
+    assert len(longest) == 15
+    assert all_scores == sorted(all_scores, reverse=True)
+    likely = sum(score >= 0.09 for score in all_scores)
+    assert likely < 10
+    assert keywords_of(LONG) == longest[: max(likely, 5)]
+
+
+def test_a_paper_with_its_own_keywords_gets_only_likely_ones(keywords_of):
+    assert len(keywords_of(LONG | {"keywords": ["节水灌溉", "冬小麦", "产量"]})) < 10
+    assert min(scores()) >= 0.2
+    assert keywords_of({"title": "的一些结果", "keywords": ["小麦"]}, "--top", 2) == ["小麦", "结果"]
+
+
+def test_no_author_keyword_is_cut_from_a_default_list(keywords_of):
+    own = ["SARS", "SAR", "AIDS", "aid", "AIS", "AI", "Co", "CO"]
+    own += ["transit", "transition", "positive", "position"]
+    assert keywords_of(LONG | {"keywords": own}) == own
+
+
+@pytest.mark.parametrize(
+    ("title", "abstract", "phrase"),
+    [
+        (
+            "Quality of life after stroke",
+            "We measured quality of life in stroke survivors.",
+            "quality of life",
+        ),
+        (
+            "Taxes and research and development",
+            "Firms fund research and development.",
+            "research and development",
+        ),
+    ],
+)
+def test_a_phrase_may_hold_a_function_word(keywords_of, title, abstract, phrase):
+    assert phrase in keywords_of({"title": title, "abstract": abstract})
+
+
+@pytest.mark.parametrize("name", ["支持向量机", "support vector machine"])
+@pytest.mark.parametrize("part", ["abstract", "text"])
+def test_a_defined_acronym_takes_one_place(keywords_of, name, part):
+    def listed(definition, **more):
+        paper = {"title": f"{name}: SVM", part: f"{definition}. SVM, {name}, SVM."} | more
+        return [term for term in keywords_of(paper, "--top", 10) if term in (name, "SVM")]
+
+    assert len(listed(name)) == 2
+    assert len(listed(f"{name}(SVM)")) == 1
+    for own in ([name], ["SVM"], [name, "SVM"]):
+        assert listed(f"{name}(SVM)", keywords=own) == own
+
+
+def test_tfidf_weighs_counts_by_rarity(textfs):
+    papers = [{"title": "小麦，小麦，土壤，水稻"}, {"title": "小麦，土壤"}, {"title": "的"}]
+    textfs("extract", write_papers(papers), "-o", "out", "--method", "tfidf")
+    assert list(lists().values()) == [["小麦", "水稻", "土壤"], ["小麦", "土壤"]]
+    common, rare = 1 + log(4 / 3), 1 + log(4 / 2)
+    weights = [2 * common, rare, common]
+    assert scores()[:3] == pytest.approx([weight / sum(weights) for weight in weights], abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_textrank_agrees_with_a_plain_page_rank(keywords_of, seed):
+    words = random.Random(seed).choices(["soil", "wheat", "rice", "rain", "maize", "frost", "the"], k=40)
+    edges = Counter()
+    for place, word in enumerate(words):
+        for other in words[place + 1 : place + 5]:
+            if word != other and "the" not in (word, other):
+                edges.update([(word, other), (other, word)])
+    rank = dict.fromkeys(set(words) - {"the"}, 1.0)
+    degree = {word: sum(edges[word, other] for other in rank) for word in rank}
+    for _ in range(100):
+        rank = {
+            one: 0.15 + 0.85 * sum(edges[one, two] / degree[two] * rank[two] for two in rank) for one in rank
+        }
+    terms = keywords_of({"abstract": " ".join(words)}, "--method", "textrank")
+    expected = {word: value / sum(rank.values()) for word, value in rank.items()}
+    assert dict(zip(terms, scores(), strict=True)) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("method", ["tfidf", "textrank"])
+def test_baselines_follow_the_authors_and_keep_terms_whole(keywords_of, method):
+    terms = keywords_of({"title": "维生素D与小麦与产量", "keywords": ["小麦"]}, "--method", method)
+    assert terms[0] == "小麦"
+    assert sorted(terms[1:]) == ["产量", "维生素", "维生素D"]

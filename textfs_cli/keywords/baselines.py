@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.keywords.candidates import READ_PARTS
 from textfs_cli.keywords.scoring import Phrase
+from textfs_cli.keywords.texts import READ_PARTS
 
 # As in jieba's TextRank, two terms are neighbours if a window of five words holds both.
 _WINDOW = 5

@@ -1,57 +1,44 @@
-"""The phrases that could be keywords: short runs of words that cross no punctuation or function word."""
+"""The phrases that could be keywords: short runs of words across no punctuation and few function words."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from textfs_cli.core.corpus import Chunk
-from textfs_cli.keywords.words import CLOSES, CONTINUES, HYPHEN, LATIN, MEANS, OPENS, SPACE, Words
+from textfs_cli.keywords.precedents import Precedents
+from textfs_cli.keywords.texts import PAPERS_AT_ONCE, Text
+from textfs_cli.keywords.words import CLOSES, CONTINUES, LINKS, MEANS, OPENS
 
-# The parts that are read, and the layer of each. The authors' keywords are not among them.
-READ_PARTS = {"title": 1, "abstract": 2, "introduction": 3, "conclusion": 3, "body": 4}
 MOST_WORDS = 6
-_SALT = np.uint64(0xD6E8FEB86659FD93)
-
-
-class Text(NamedTuple):
-    """Some papers' words end to end, as rows of `Words`. Each part of a paper ends in a line feed.
-
-    `gap` is the form of the space or hyphen before a word, or -1. `joined` says that a phrase may run on
-    into the word, and `hyphenated` that it should.
-    """
-
-    word: NDArray[np.int32]
-    role: NDArray[np.uint8]
-    gap: NDArray[np.int32]
-    joined: NDArray[np.bool_]
-    hyphenated: NDArray[np.bool_]
-    paper: NDArray[np.int32]
-    layer: NDArray[np.int8]
-
-    def runs_on(self) -> NDArray[np.bool_]:
-        """Whether each word and the one before are both meaningful, with no boundary between them."""
-        means = self.role & MEANS > 0
-        return self.joined & means & np.roll(means, 1)
+# Past the front, a phrase and each of its words must recur, unless fewer words than this are left.
+SHORT_REST = 300
+_PAPER_BITS = np.uint64(PAPERS_AT_ONCE - 1)
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """Occurrences, grouped by paper and phrase: candidate i has those from `bounds[i]` to `bounds[i + 1]`.
+    """Occurrences, grouped by phrase and paper: candidate i has those from `bounds[i]` to `bounds[i + 1]`."""
 
-    `phrase` is the hash of each candidate's key. Candidates are sorted by `identity`, which adds the paper.
-    """
-
+    text: Text
     start: NDArray[np.intp]
     stop: NDArray[np.intp]
     bounds: NDArray[np.intp]
-    phrase: NDArray[np.uint64]
     identity: NDArray[np.uint64]
 
     def __len__(self) -> int:
-        return len(self.phrase)
+        return len(self.identity)
+
+    @cached_property
+    def paper(self) -> NDArray[np.intp]:
+        return (self.identity & _PAPER_BITS).astype(np.intp)
+
+    @cached_property
+    def phrase(self) -> NDArray[np.uint64]:
+        """The identity that each would have in a chunk's first paper."""
+        return self.identity & ~_PAPER_BITS
 
     @cached_property
     def count(self) -> NDArray[np.intp]:
@@ -66,17 +53,29 @@ class Candidates:
     def first(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         return self.earliest()
 
-    def total(self, chosen: NDArray[np.bool_]) -> NDArray[np.intp]:
-        """How many of each candidate's occurrences are chosen."""
-        return np.bincount(self.owner[chosen], minlength=len(self))
+    @cached_property
+    def members(self) -> csr_array:
+        """(candidates, words of the text): the words of each one's first occurrence."""
+        start, stop = self.first
+        places, bounds = runs(start, stop - start)
+        ones = np.ones(len(places), np.float32)
+        return csr_array((ones, places, bounds), shape=(len(self), len(self.text.word)))
+
+    def only(self, chosen: NDArray[np.intp]) -> "Candidates":
+        kept, bounds = runs(self.bounds[chosen], self.count[chosen])
+        return Candidates(self.text, self.start[kept], self.stop[kept], bounds, self.identity[chosen])
+
+    def total(self, values: NDArray[Any]) -> NDArray[np.float32]:
+        """Each candidate's sum of a value for each occurrence."""
+        return np.bincount(self.owner, values, len(self)).astype(np.float32)
 
     def earliest(self, penalty: NDArray[Any] | int = 0) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The start and stop of each candidate's first occurrence among those with the least penalty."""
-        packed = (np.int64(1 << 48) * penalty) | (self.start << 4) | (self.stop - self.start)
+        packed = (np.int64(1 << 32) * penalty) | (self.start << 3) | (self.stop - self.start)
         least = np.full(len(self), np.iinfo(np.int64).max)
         np.minimum.at(least, self.owner, packed)
-        start = (least >> 4) & ((1 << 44) - 1)
-        return start, start + (least & 15)
+        start = (least >> 3) & ((1 << 29) - 1)
+        return start, start + (least & 7)
 
     def at(self, start: NDArray[np.intp], stop: NDArray[np.intp]) -> NDArray[np.int32]:
         """The candidate that stands between each start and stop, or -1."""
@@ -96,72 +95,59 @@ class Candidates:
 
     @cached_property
     def _grid(self) -> NDArray[np.int32]:
-        grid = np.full((self.stop.max(initial=0) + 1) * (MOST_WORDS + 1), -1, np.int32)
+        grid = np.full(len(self.text.word) * (MOST_WORDS + 1), -1, np.int32)
         grid[self.start * (MOST_WORDS + 1) + (self.stop - self.start)] = self.owner
         return grid
 
 
-def read_text(chunk: Chunk, words: Words) -> tuple[Text, NDArray[np.bool_]]:
-    """A chunk of `READ_PARTS` as text, and whether each paper is in English."""
-    roles = words.role[chunk.tokens]
-    place = np.flatnonzero(roles & (SPACE | HYPHEN) == 0)
-    word, role = chunk.tokens[place], roles[place]
-    sizes = np.diff(place.searchsorted(chunk.lengths.cumsum()), prepend=0).reshape(chunk.lengths.shape)
-    paper = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes.sum(axis=1))
-    layer = np.repeat(np.tile(np.fromiter(READ_PARTS.values(), np.int8), len(sizes)), sizes.ravel())
-
-    skipped = np.diff(place, prepend=-1) - 1
-    gap = np.where(skipped > 0, chunk.tokens[place - 1], -1)
-    hyphenated = (skipped == 1) & (roles[place - 1] & HYPHEN > 0)
-    # Between two Chinese words a space is a boundary.
-    joined = (skipped == 0) | hyphenated | ((skipped == 1) & ((role | np.roll(role, 1)) & LATIN > 0))
-
-    meaningful, latin = (
-        np.bincount(paper[role & flags == flags], minlength=len(sizes)) for flags in (MEANS, MEANS | LATIN)
-    )
-    english = latin > 0.7 * meaningful
-    if english.any():
-        word = np.where(english[paper], words.in_english[word], word)
-    text = Text(word, words.role[word], gap, joined, hyphenated, paper, layer)
-    _keep_compounds_whole(text, words)
-    return text, english
+def identities(hashes: NDArray[np.uint64], paper: NDArray[np.integer] | int = 0) -> NDArray[np.uint64]:
+    """A phrase's hash with its paper in the lowest bits, so that sorting by identity sorts by hash too."""
+    return (hashes & ~_PAPER_BITS) | np.asarray(paper, np.uint64)
 
 
-def _keep_compounds_whole(text: Text, words: Words) -> None:
-    """No phrase starts or ends inside 维生素D, T细胞 or 2型糖尿病."""
-    labels = np.flatnonzero(words.reach.any(axis=1)[text.word])
-    before, after = words.reach[text.word[labels]].T
-    takes_two = after > words.length[text.word[labels + 1]]
-    insides = np.concatenate([labels[before > 0], labels[after > 0] + 1, labels[takes_two] + 2])
-    text.joined[insides] = True
-    text.role[insides - 1] &= ~CLOSES
-    text.role[insides] &= ~OPENS
-
-
-def find_candidates(text: Text, words: Words) -> Candidates:
+def find_candidates(text: Text, precedents: Precedents) -> Candidates:
+    needs_repeating = ~text.in_front & (text.rest_length >= SHORT_REST)[text.paper]
     role = text.role
-    continues = (role & CONTINUES > 0) & text.joined
-    start = np.flatnonzero(role & OPENS)
-    phrase, seen = words.hashes.value[text.word[start]], role[start]
-    found = []
-    for size in range(1, MOST_WORDS + 1):
-        whole = np.flatnonzero((role[start + (size - 1)] & CLOSES > 0) & (seen & MEANS > 0))
-        found.append((start[whole], start[whole] + size, phrase[whole]))
-        longer = np.flatnonzero(continues[start + size])
-        start = start[longer]
-        added = text.word[start + size]
-        phrase = phrase[longer] * words.hashes.shift[added] + words.hashes.value[added]
-        seen = seen[longer] | role[start + size]
-    start, stop, phrase = map(np.concatenate, zip(*found, strict=True))
-    identity = salted(phrase, text.paper[start])
+    if needs_repeating.any():
+        role = role * ~(needs_repeating & (text.uses() == 1)[text.entry])
+    start, stop, phrase = _spans(text, role, precedents)
+    identity = identities(phrase, text.paper[start])
     order = identity.argsort()
     identity = identity[order]
     edges = np.ones(len(order) + 1, bool)
     edges[1:-1] = identity[1:] != identity[:-1]
+    kept = ~(edges[:-1] & edges[1:] & needs_repeating[stop - 1][order])
+    order, identity, edges = order[kept], identity[kept], np.append(edges[:-1][kept], True)
     bounds = np.flatnonzero(edges)
-    return Candidates(start[order], stop[order], bounds, phrase[order[bounds[:-1]]], identity[bounds[:-1]])
+    return Candidates(text, start[order], stop[order], bounds, identity[bounds[:-1]])
 
 
-def salted(phrase: NDArray[np.uint64], group: NDArray[np.integer]) -> NDArray[np.uint64]:
-    """Hashes that tell the same phrase in different groups apart."""
-    return phrase + group.astype(np.uint64) * _SALT
+def _spans(text: Text, role: NDArray[np.uint16], precedents: Precedents) -> list[NDArray[Any]]:
+    """The start, stop and hash of every occurrence."""
+    hashes = text.words.hashes
+    continues = (role & CONTINUES > 0) & text.joined
+    start = np.flatnonzero(role & OPENS)
+    phrase, seen = hashes.value[text.word[start]], role[start]
+    found = []
+    for size in range(1, MOST_WORDS + 1):
+        is_whole = (role[start + (size - 1)] & CLOSES > 0) & (seen & MEANS > 0)
+        linked = np.flatnonzero(is_whole & (seen & LINKS > 0))
+        is_whole[linked] = precedents.were_listed(phrase[linked])
+        whole = np.flatnonzero(is_whole)
+        found.append((start[whole], start[whole] + size, phrase[whole]))
+        longer = np.flatnonzero(continues[start + size])
+        start = start[longer]
+        added = text.word[start + size]
+        phrase = phrase[longer] * hashes.shift[added] + hashes.value[added]
+        seen = seen[longer] | role[start + size]
+    return list(map(np.concatenate, zip(*found, strict=True)))
+
+
+def runs(starts: NDArray[np.intp], sizes: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Runs of consecutive numbers end to end, and their bounds.
+
+    >>> [array.tolist() for array in runs(np.array([7, 2]), np.array([2, 3]))]
+    [[7, 8, 2, 3, 4], [0, 2, 5]]
+    """
+    bounds = np.append(0, sizes.cumsum())
+    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds

@@ -13,8 +13,7 @@ from scipy.sparse import csr_array, triu
 
 from textfs_cli.core.corpus import Corpus
 from textfs_cli.core.errors import look_up
-from textfs_cli.keywords.lists import Keyword, _author_keywords
-from textfs_cli.text.lexicon import entry_keys
+from textfs_cli.keywords.lists import Keyword, author_keywords
 
 COUNTS = ("authors", "all")
 # Gephi lays out a graph of about this size on a laptop.
@@ -138,8 +137,7 @@ def _by_authors(corpus: Corpus, lists: dict[int, Sequence[Keyword]]) -> dict[int
     rows = [row for row in lists if corpus.entries[row].keywords]
     own = {row: [keyword for keyword in lists[row] if keyword.by_author] for row in rows}
     cut = [row for row in rows if len(own[row]) < len(corpus.entries[row].keywords)]
-    unwanted = set(entry_keys(corpus.tokeniser.stop_words, corpus.tokeniser))
-    return own | {row: _author_keywords(corpus, row, unwanted) for row in cut}
+    return own | dict(zip(cut, author_keywords(corpus, cut), strict=True))
 
 
 def _term_names(lists: Iterable[Sequence[Keyword]]) -> dict[str, str]:
