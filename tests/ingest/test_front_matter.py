@@ -559,6 +559,11 @@ PLAIN = head() + flow(50, 220, 480, f"Abstract: {ABSTRACT}") + columns(320, INTR
         (foot("Downloaded from example.org on March 3, 2023"), ""),
         (foot("(C)1994-2021 China Academic Journal Electronic Publishing House"), ""),
         (foot("①某某：《小麦》，《某某研究》2015年第3期。"), ""),
+        (top("Annals of Crops 160 (2019), 17-46"), "2019"),
+        (top("Electron. J. Crops 24 (2019), no. 3, 1-15."), "2019"),
+        (top("Crop Informatics, 36(5), 2019, 1234-1240"), "2019"),
+        (foot("c The Author(s) 2019. Published by Some Press."), "2019"),
+        (foot("c 2019 Ann Lee"), "2019"),
         (top("ISSN 2004-1998"), ""),
         (top("JOURNAL OF LATEX CLASS FILES, VOL. 14, NO. 8, AUGUST 2015"), ""),
         (foot("Proceedings of the Meeting on Crops, pages 1995-2103", "July 5 - 10, 2019."), "2019"),
@@ -624,6 +629,52 @@ def test_the_doi_is_the_papers_own(lines, doi):
 )
 def test_a_title_is_whole_and_no_banner(drawn, title):
     assert read(drawn + PLAIN[len(head()) :]).title == title
+
+
+def test_a_title_no_larger_than_the_text_stands_above_smaller_authors():
+    masthead = [Text(50, 60, "Draft version March 3, 2019", 8)]
+    front = flow(150, 110, 250, (TITLE, 10), (AUTHORS, 9), ("Department of Soil, Plain University", 8))
+    paper = read(masthead + front + PLAIN[len(head()) :])
+    assert (paper.title, paper.note) == (TITLE, "")
+
+
+@pytest.mark.parametrize("address", ["Department of Soil, Plain University", "Plain Seeds"])
+def test_authors_above_a_smaller_address_are_no_title(address):
+    paper = read(flow(50, 110, 480, TITLE, AUTHORS, (address, 8), size=10) + PLAIN[len(head()) :])
+    assert paper.title == TITLE
+
+
+def test_a_brief_abstract_with_no_label_stands_above_its_keywords():
+    paper = read(head() + flow(50, 220, 480, f"{AIM} {RESULT}", f"Keywords: {LISTED}") + columns(320))
+    assert (paper.abstract, paper.keywords) == (f"{AIM} {RESULT}", KEYWORDS)
+
+
+@pytest.mark.parametrize("label", ["Resumen. ", "Zusammenfassung "])
+def test_a_translation_is_no_part_of_the_abstract(label):
+    translation = f"{label}El riego por goteo ahorra un tercio del agua y da la misma cosecha."
+    front = flow(50, 220, 480, f"Abstract. {ABSTRACT}", translation, "JEL classification: Q15")
+    assert read(head() + front + columns(360, INTRODUCTION)).abstract == ABSTRACT
+
+
+def test_the_numbers_of_every_fifth_line_are_no_part_of_the_text():
+    lines = flow(50, 220, 110, f"Abstract: {ABSTRACT}", size=8)
+    lines += flow(50, 420, 235, INTRODUCTION, BODY, BODY, size=10)
+    numbers = [Text(36, line.y, str(10 + 5 * count), 5) for count, line in enumerate(lines[2::5])]
+    paper = read(head() + lines + numbers)
+    assert paper.abstract.split() == ABSTRACT.split()
+    assert BODY in paper.introduction
+
+
+@pytest.mark.parametrize(
+    ("separator", "keywords"),
+    [
+        (" – ", ("stars: winds, outflows", "methods: numerical")),
+        (" — ", ("dust, extinction", "comets", "meteors", "tides")),
+        (", ", ("Navier – Stokes equations", "Runge – Kutta method")),
+    ],
+)
+def test_keywords_with_both_dashes_and_commas(separator, keywords):
+    assert split_keywords(separator.join(keywords)) == keywords
 
 
 def test_a_paper_that_starts_with_its_text_has_no_abstract():

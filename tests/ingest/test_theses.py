@@ -132,3 +132,38 @@ def test_an_english_thesis(read):
     thesis = read([cover, [("Abstract", 16), *((text, 12) for text in abstract)], chapter])
     assert (thesis.title, thesis.year) == ("Water use of winter wheat", "2019")
     assert thesis.abstract.split() == " ".join(abstract).split()
+
+
+@pytest.mark.parametrize("read", [as_word, as_pdf])
+@pytest.mark.parametrize("line", [TITLE, "学生：某某　指导教师：某某某"])
+def test_a_title_or_names_under_the_abstracts_heading_are_no_part_of_it(read, line):
+    page = [PLAIN_ABSTRACT[0], (line, 12), *PLAIN_ABSTRACT[1:]]
+    thesis = read([*COVERS["a declaration after the cover"], page, CHAPTER])
+    assert thesis.abstract.split("\n") == ABSTRACT
+
+
+def test_an_english_cover_all_in_one_type():
+    title = ["Water use of winter wheat under drip lines", "on the northern plain"]
+    cover = [*title, "by", "Ann Lee", "A thesis submitted for the degree of Master of Science", "May 2019"]
+    abstract = ["Abstract", "Wheat needs more water than the rain can give it."]
+    chapter = ["Chapter 1 Introduction", *["The water table has long been falling."] * 9]
+    pages = [
+        [Text(80, 150 + 24 * row, line, 12) for row, line in enumerate(page)]
+        for page in (cover, abstract, chapter)
+    ]
+    thesis = read_pdf(make_pdf(*pages), ReadOptions())
+    assert (thesis.title, thesis.abstract, thesis.note) == (" ".join(title), abstract[1], "")
+
+
+def test_the_codes_and_fields_of_a_chinese_cover_are_not_its_english_title():
+    title = "Water use of winter wheat"
+    cover = [("学校代码 10001", 14), ("硕士学位论文", 30), (title, 20), ("学位申请人：某某", 15), *DATE]
+    assert as_pdf([cover, DECLARATION, PLAIN_ABSTRACT, CHAPTER]).title == title
+
+
+def test_a_degree_above_an_abstract_and_a_dedication_after_it_are_no_part_of_it():
+    cover = [("Water use of winter wheat", 18), ("A thesis submitted for the degree of Master", 14)]
+    text = "Wheat needs more water than the rain can give it."
+    abstract = [("Abstract", 16), ("Ann Lee, B.Sc.", 12), (text, 12)]
+    chapter = [("Chapter 1 Introduction", 16), *[("The water table has long been falling.", 12)] * 9]
+    assert as_pdf([cover, abstract, [("For my sister.", 12)], chapter]).abstract == text

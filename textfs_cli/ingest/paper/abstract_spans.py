@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from textfs_cli.ingest.paper.abstracts import PARAGRAPH_END
+from textfs_cli.ingest.paper.mastheads import squeeze
 from textfs_cli.ingest.paper.paragraph_kinds import (
     ABSTRACT_LABEL,
     AFTER_ABSTRACT,
@@ -20,6 +21,7 @@ from textfs_cli.ingest.paper.paragraph_kinds import (
     SECTION,
     SENTENCE_END,
     STEP,
+    SUBJECT_CODES,
     breaks_off,
     concludes,
     is_aside,
@@ -36,8 +38,14 @@ _FRONT = 150  # paragraphs in which an abstract may start
 _REACH = 40  # paragraphs over which it may be spread, with those of sidebars
 _SHORTEST_LABELLED = 20  # bytes, with the label
 _SHORTEST = 250  # bytes of an abstract with no label
+_SHORTEST_BRIEF = 100  # if keywords follow at once
 _LONGEST = 5000  # bytes
 _THESIS_ABSTRACT_PAGES = 5
+# Between the heading and the text of a thesis's abstract: 学生：某某　指导教师：某某, Ann Lee, B.Sc.
+_THESIS_CREDIT = re.compile(
+    r"[^。，]{0,40}(?:指导[教老]师|(?:导师|学生|研究生|作者|姓名|专业)[:：])[^。，]{0,30}"
+    r"|.{5,40}, (?:[BM]|Ph)\.(?: ?[A-Z][a-z]{0,2}\.){1,2}"
+).fullmatch
 
 
 class Marked(NamedTuple):
@@ -75,6 +83,19 @@ def mark_abstracts(
     return Marked(marked, not span.is_closed)
 
 
+def drop_repeated_title(passages: list[Passage], title: str) -> list[Passage]:
+    """A thesis may print its title again, between the abstract's heading and its text."""
+    title = squeeze(title)
+    for number, passage in enumerate(passages[:_FRONT]):
+        if without_label(passage.text):
+            continue
+        repeated = ""
+        for end, line in enumerate(passages[number + 1 : number + 5], number + 2):
+            if (repeated := repeated + squeeze(line.text)) == title:
+                return passages[: number + 1] + passages[end:]
+    return passages
+
+
 def drop_notices(passages: list[Passage], body_size: float) -> list[Passage]:
     """Drop the licences and addresses around an English abstract, which would pass for the text."""
     abstract = next((n for n, each in enumerate(passages[:_FRONT]) if each.text.endswith(PARAGRAPH_END)), 0)
@@ -108,6 +129,8 @@ def _labelled(passages: list[Passage], start: int, body_size: float, is_thesis: 
             return _follow_label(passages, number, body_size, is_thesis)
         if AFTER_ABSTRACT(below.text) or ABSTRACT_LABEL(below.text) or below.page > page + 1:
             break
+        if is_thesis and _THESIS_CREDIT(below.text):
+            continue
         is_next = number == start + 1 and (has_han(below.text) or SENTENCE_END.search(below.text))
         if (is_next or is_prose(below.text)) and not (is_keywords(below.text) or NOTICE(below.text)):
             return _follow_label(passages, number, body_size, is_thesis)
@@ -132,7 +155,8 @@ def _unlabelled(passages: list[Passage], body_size: float) -> _Span | None:
             if any(concludes(passages[number].text) for number in span.numbers):
                 return _Span(span.numbers, True)
         above = passages[start - 1].text if start else ""
-        if len(text.encode()) < _SHORTEST or not is_prose(text) or is_aside(text) or OTHER_SUMMARY(above):
+        is_long = len(text.encode()) >= _SHORTEST or _is_brief_abstract(passages, start)
+        if not is_long or not is_prose(text) or is_aside(text) or OTHER_SUMMARY(above):
             continue
         if SECTION(above) and len(above) < 40:  # a longer one is a numbered address
             break
@@ -143,6 +167,16 @@ def _unlabelled(passages: list[Passage], body_size: float) -> _Span | None:
         is_abstract = page < 2 and not has_han(text) and _is_set_apart(passages, own, body_size)
         return _Span(own, False) if is_abstract else None
     return None
+
+
+def _is_brief_abstract(passages: list[Passage], number: int) -> bool:
+    """Whether a sentence or two in English stand right above keywords or subject codes."""
+    text = passages[number].text
+    if len(text) < _SHORTEST_BRIEF or has_han(text) or not SENTENCE_END.search(text):
+        return False
+    return any(
+        is_keywords(below.text) or SUBJECT_CODES(below.text) for below in passages[number + 1 : number + 2]
+    )
 
 
 def _is_set_apart(passages: list[Passage], numbers: list[int], body_size: float) -> bool:
@@ -228,7 +262,10 @@ def _follow_thesis(passages: list[Passage], start: int) -> _Span | None:
     for number, (text, _, page, *_) in enumerate(passages[start + 1 : start + _REACH], start + 1):
         if is_keywords(text):
             return _Span(list(range(start, number)), True)
-        opens_page = page > passages[number - 1].page and len(text) < 40 and not SENTENCE_END.search(text)
+        above = passages[number - 1]
+        # A short line that opens a page is a heading or a dedication, unless it finishes a sentence.
+        is_new = (text.isascii() and SENTENCE_END.search(above.text)) or not SENTENCE_END.search(text)
+        opens_page = page > above.page and len(text) < 40 and is_new
         if (
             ABSTRACT_LABEL(text)
             or AFTER_ABSTRACT(text)
@@ -236,9 +273,8 @@ def _follow_thesis(passages: list[Passage], start: int) -> _Span | None:
         ):
             heading = heading or number
             break
-        if opens_page or SECTION(
-            text
-        ):  # or an item of the abstract's own list, if keywords are still to come
+        # Either may be an item of the abstract's own list, if keywords are still to come.
+        if opens_page or SECTION(text):
             heading = heading or number
     return _Span(list(range(start, heading)), False) if heading else None
 

@@ -79,7 +79,7 @@ _SHORTEST_TITLE = 8
 
 def is_byline(line: str) -> bool:
     """Whether a stripped line of a paper's front matter names its authors or their workplace."""
-    return len(line) < _LONGEST_LINE and (is_signature(line) or _is_names(line) or _is_affiliation(line))
+    return len(line) < _LONGEST_LINE and (is_signature(line) or _is_names(line) or is_affiliation(line))
 
 
 def is_signature(line: str) -> bool:
@@ -169,7 +169,7 @@ def _is_credit(line: str) -> bool:
         _CREDIT(line, 0, 80 if len(line) < 80 else 25)
         or _PLAIN_CREDIT(line)
         or _THANKS(line)
-        or _is_affiliation(line)
+        or is_affiliation(line)
     )
 
 
@@ -191,7 +191,7 @@ def _is_names(line: str) -> bool:
     )
 
 
-def _is_affiliation(line: str) -> bool:
+def is_affiliation(line: str) -> bool:
     if _SENTENCE(line):
         return False
     if _INSTITUTION(line):

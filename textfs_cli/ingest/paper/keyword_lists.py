@@ -10,6 +10,7 @@ _SLASH = rf"(?<=[{HAN}》”）)\s])/|/(?=[{HAN}《“\s])"  # not the one in TC
 # wheat · water, wheat . water. Some publishers' fonts give the dot or a bar the code of Á, Æ or 兩.
 _DOT = r"(?<=[!-~]) (?:[·•∙⋅.ÁÆ兩两] |[·•∙⋅])(?=[!-~])|(?<=[!-~])[·∙⋅] (?=[A-Z])"
 _DASH = r"\s[·•∙⋅・.■□▪◆●–—-]\s|•"
+_LONG_DASH = re.compile(r"\s[–—]\s")  # stars: winds, outflows – methods: numerical
 _GAP = r"[\t\u3000]| {2}"
 # A single space next to Chinese: 小麦 RS, but not random forest
 _SPACE = rf"(?<=[{HAN}》”）)]) | (?=[{HAN}《“])"
@@ -121,7 +122,17 @@ def _mask(text: str) -> str:
 
 def _separator(text: str) -> re.Pattern[str] | None:
     masked = _mask(text.strip(_EDGES))
+    if "," in masked and _is_dashed(masked):
+        return _LONG_DASH
     return next((pattern for pattern in _SEPARATORS if pattern.search(masked)), None)
+
+
+def _is_dashed(text: str) -> bool:
+    """Whether dashes part a list whose keywords may hold commas, as astronomers' do."""
+    dashes = len(_LONG_DASH.findall(text))
+    if not dashes or ";" in text or has_han(text):
+        return False
+    return dashes > text.count(",") + 1 or (dashes >= text.count(",") and ": " in text)
 
 
 def _split(text: str) -> list[str]:

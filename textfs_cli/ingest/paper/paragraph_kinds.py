@@ -21,20 +21,23 @@ _KEYWORDS_LABEL = re.compile(
 ).match
 # A list with no label, as PNAS prints it: wheat | water use | drought
 _BARE_KEYWORDS = re.compile(r"(?:[^|兩两.:]{2,60} ?[|兩两] ){1,11}[^|兩两.:]{2,60}").fullmatch
-# What only follows an abstract: 中图分类号, CCS Concepts, PACS numbers, 1. Introduction
+# 中图分类号, CCS Concepts, PACS numbers
+_SUBJECT_CODES = r"""中图分类号 | 文献标[识志]码 | ccs\ concepts | categories\ and\ subject | jel\b | pacs\b
+    | (?:\d{4}\ )? (?:mathematics|ams)\ subject | doi:\ ?10\.1103"""
+SUBJECT_CODES = re.compile(_SUBJECT_CODES, re.IGNORECASE | re.VERBOSE).match
+# What only follows an abstract: those codes, or 1. Introduction
 AFTER_ABSTRACT = re.compile(
-    r"""\W{0,2} (?: 中图分类号 | 文献标[识志]码 | ccs\ concepts | categories\ and\ subject | jel\b | pacs\b
-    | (?:\d{4}\ )? (?:mathematics|ams)\ subject | doi:\ ?10\.1103
+    rf"""\W{{0,2}} (?: {_SUBJECT_CODES}
     | (?:(?:[01I]|chapter\ 1|第\ ?[一1]\ ?章|一)\W*)? (?:i\ ?ntroduction|[引前绪导]\s*[言论]) \W*$ )""",
     re.IGNORECASE | re.VERBOSE,
 ).match
-# Another summary, for other readers: Author summary, Significance, Highlights
+# Another summary, for other readers: Author summary, Significance, Highlights, Résumé.
 OTHER_SUMMARY = re.compile(
     r"""(?: (?:author|editors?\W{0,2}s?|plain\ language|lay|non-technical|graphical)\ (?:summary|abstract)
         | (?:public\ (?:health\ )?)?significance(?:\ statement)? | impact\ statement | highlights
         | key\ (?:points|messages) | in\ brief | note\ to\ practitioners
-        | résumé | resumen | resumo | zusammenfassung | what\ is\ (?:already\ known|the\ public).{0,60} )
-    (?:\W*$|[:—])""",
+        | what\ is\ (?:already\ known|the\ public).{0,60} ) (?:\W*$|[:—])
+    | (?:résumé|resumen|resumo|zusammenfassung|riassunto) (?:\W*$|\ ?[:.—–]|\ (?-i:[A-Z]))""",
     re.IGNORECASE | re.VERBOSE,
 ).match
 # A section that may come next: 1 Motivation, I. MODEL, 一、研究设计, 第一章 概述, Contents

@@ -17,7 +17,8 @@ _KIND_OF_THESIS = re.compile(
 ).fullmatch
 # 指导教师：某某, 学号 2019…, Supervisor: …
 _COVER_FIELD = re.compile(
-    r"(?:指导[教老]师|导师姓名|(?:学生|作者|研究生)姓名|学号|答辩日期|论文答辩)|(?:supervisor|advisor)s?[:：]"
+    r"(?:指导[教老]师|导师姓名|(?:学生|作者|研究生)姓名|学号|答辩日期|论文答辩)"
+    r"|(?:学位申请人|学科专业|专业名称|supervisors?|advisors?)[:：]"
 ).match
 # 2018年, 二〇一八年, 2018届, 2018.05, may2018, may12,2018, or 2018 alone
 _COVER_DATE = re.compile(

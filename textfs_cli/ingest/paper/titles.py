@@ -42,6 +42,8 @@ NOT_A_TITLE = re.compile(
         |full|length|open|access|(?:article|paper|report|letter|communication|investigation)s?|\W)+
     | editorial | perspectives? | commentary
     | (?:专家|学术|专题|临床|基础|研究) (?:论坛|论著|论文|报告|研究|综述|笔谈)
+    # The codes at the top of a thesis's cover: 分类号　学号2019…, 学校代码10001
+    | (?:分类号|学校代码|单位代码|密级|学号)+ (?:[:：!-~].*)?
     # A heading, or a form that is bound into a thesis: 诚信声明, 版权使用授权书
     | \d?introduction | references | abstract | declaration(?:of\w{5,12})? | acknowledge?ments?
     | .{0,24} (?:(?:诚信|[原独]创性?|授权|郑重|版权|论文\W?)(?:声明|申明|承诺|保证|责任)书?
@@ -110,7 +112,7 @@ def choose_title(
     chosen = _largest(passages, candidates)
     if chosen is not None and not is_thesis and _may_be_banner(passages, chosen):
         longer = [number for number in candidates if len(passages[number].text) > len(passages[chosen].text)]
-        signed = [n for n in longer if _is_signed(passages, n) and not _names_authors(passages[n].text)]
+        signed = [n for n in longer if _is_signed(passages, n) and not names_authors(passages[n].text)]
         return _largest(passages, signed) if signed else chosen
     return chosen
 
@@ -136,10 +138,10 @@ def _is_signed(passages: Sequence[Passage], number: int) -> bool:
     title, *below = passages[number : number + 3]
     if below and CHINESE.search(title.text) and not CHINESE.search(below[0].text):  # its translation
         del below[0]
-    return bool(below) and below[0].size < title.size and _names_authors(below[0].text)
+    return bool(below) and below[0].size < title.size and names_authors(below[0].text)
 
 
-def _names_authors(text: str) -> bool:
+def names_authors(text: str) -> bool:
     # A title with capitals looks like names too, but has more of them in a row than any person.
     longest = max(len(name.split()) for name in re.split(r"[,;&·•\u3000]| and ", text))
     return bool(_DEGREES(text)) or (is_byline(text) and (longest <= 4 or not text.isascii()))

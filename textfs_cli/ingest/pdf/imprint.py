@@ -43,6 +43,8 @@ _ISSUE = _any_of(
     | [卷期],?Y(?:年|$) | [^\x00-\x7f]Y,\d+[(（]\d
     # 147(2020)113232, (2019)10:123, 061102(2016)
     | \d\(Y\)[\de] | \(Y\),?\d+[:,(] | \d,?\(Y\)(?:$|[a-z]{{4}})
+    # 160(2008),17–46, 25(2020),no.3, crops,36(5),2020,1234–1240
+    | \d\(Y\),(?:(?:pp\.)?\d+[-–]\d|(?:article|paper)?no\.\d) | [a-z\d)],Y,(?:pp\.)?\d+[-–]\d+$
     # crops2020;395:497, crops2023,15,1653
     | [a-z.,)]Y(?:{_MONTH}\d*)?[;,]\d+[(:,;（]
     # vol.3,no.2,2004, 2004,vol.112
@@ -69,9 +71,10 @@ _PUBLISHED = _any_of(
 )
 # The sign is often lost, or drawn as a c in a circle: ©2018ieee, c2016copyright, 2004bytheuniversity
 _COPYRIGHT = _any_of(
-    r"""(?:[©ⓒ](?:[a-z.,&()]{1,60}?)? | copyright[:c]* | \(c\)) Y(?!\d)
+    r"""(?:[©ⓒ](?:[a-z.,&()]{1,60}?)? | copyright[:c]* | \(c\) | ^\W?c?theauthor(?:s|\(s\))?,?) Y(?!\d)
     | ^\W?[a-z]?Y(?:copyright|by[a-z]|,?[a-z]*(?:association|society|elsevier|wiley|springer)
-                   |ieee$|.*rightsreserved)"""
+                   |ieee$|.*rightsreserved)
+    | ^cY[a-z.]{6,40}$"""
 )
 _ONLINE = _any_of(
     rf"(?:(?:published|available)online|dateofpublication|firstpublished|(?:网络首发|网络出版|在线出版|优先出版)(?:日期|时间)){_DATE}Y"

@@ -1,12 +1,13 @@
 """A paper from the runs of characters on its pages."""
 
 import re
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from textfs_cli.core.document import Document
-from textfs_cli.ingest.paper.abstract_spans import Marked, drop_notices, mark_abstracts
-from textfs_cli.ingest.paper.theses import cover_year, is_cover, without_instructions
+from textfs_cli.ingest.paper.abstract_spans import Marked, drop_notices, drop_repeated_title, mark_abstracts
+from textfs_cli.ingest.paper.bylines import is_affiliation, is_signature
+from textfs_cli.ingest.paper.theses import cover_year, is_cover, names_thesis, without_instructions
 from textfs_cli.ingest.paper.titles import (
     FRONT_LABEL,
     STANDS_OUT,
@@ -14,7 +15,9 @@ from textfs_cli.ingest.paper.titles import (
     Passage,
     choose_title,
     continues_title,
+    could_be_title,
     is_chinese_paper,
+    names_authors,
     tidy_title,
 )
 from textfs_cli.ingest.paper.typeset import parse_typeset
@@ -38,10 +41,13 @@ DATED_PAGES = 4  # Pages whose running heads are searched for the year.
 # How far apart the lines of a title may stand, in ems. A cover's stand on the rules of a form.
 TITLE_LEADING = 2.6
 COVER_LEADING = 3.3
+PLAIN_LEADING = 1.7  # Only white space parts a title in the type of the text from a masthead.
+PLAIN_TITLE_LINES = 12  # at the top of the page, among which such a title stands
 # Labels as the OCR of a scan misreads them, each in a group of its right name: 关链词, 摘耍
 MISREAD_LABEL = re.compile(
     r"(\W?)(?:(?P<关键词>关\s*[健链腱]\s*[词字]|关\s*键\s*[诃调间阔])|(?P<摘要>[搞捅]\s*要|摘\s*耍))(?=\W)"
 )
+BY_AUTHOR = re.compile(r"(?i:by)$|[Bb]y(?: [A-Z][\w.'’-]*){2,4}$").match  # by, by Ann Lee
 WHITE_BAND = 3.5  # ems between two baselines
 
 
@@ -114,6 +120,7 @@ def read_printed(pages: list[list[Run]], heights: list[float], sideways: str = "
             for each in passages
             if (text := without_instructions(each.text) if each.page < THESIS_FRONT_PAGES else each.text)
         ]
+        passages = drop_repeated_title(passages, title)
     passages, is_guess = mark_abstracts(passages, body_size, chinese=chinese, is_thesis=bool(covers))
     passages = mark_headings(drop_notices(passages, body_size), body_size)
     return Printed(title, Marked(passages, is_guess), year, doi, bool(covers))
@@ -161,20 +168,22 @@ def _take_cover_title(
     covers: list[list[Line]], pages: list[Columns], body_size: float, chinese: bool
 ) -> tuple[str, list[Columns]]:
     """The title on the first cover that has one, and the pages after that cover."""
+    english = ""
     for number, lines in enumerate(covers):
         title, _ = _find_title(lines, body_size, chinese, is_thesis=True)
+        english = english or title
         if title and (is_chinese_paper(title) or not chinese or number == len(covers) - 1):
             return title, [[]] * (number + 1) + pages[number + 1 :]
     # The cover is a picture, or has its title in small type. It may stand again above the abstract.
     number = min(len(covers), len(pages) - 1)
     title, lines = _find_title([line for column in pages[number] for line in column], body_size, chinese)
-    return title, [*pages[:number], _without(pages[number], lines), *pages[number + 1 :]]
+    return title or english, [*pages[:number], _without(pages[number], lines), *pages[number + 1 :]]
 
 
 def _find_title(
     lines: list[Line], body_size: float, chinese: bool, *, is_thesis: bool = False
 ) -> tuple[str, list[Line]]:
-    """The title and its lines, or nothing if no type stands out."""
+    """The title and its lines, or nothing if neither type nor authors show it."""
     leading = COVER_LEADING if is_thesis else TITLE_LEADING
     groups: list[list[Line]] = []
     large: list[list[Line]] = []
@@ -191,7 +200,43 @@ def _find_title(
             large = [*large[-2:], groups[-1]]
     passages = [Passage(join_lines([line.text for line in group], set()), group[0].size) for group in groups]
     chosen = choose_title(passages, body_size, chinese, is_thesis=is_thesis)
-    return ("", []) if chosen is None else (tidy_title(passages[chosen].text), groups[chosen])
+    if chosen is not None:
+        title = groups[chosen]
+    elif chinese:
+        title = []
+    else:
+        title = _opening_lines(lines) if is_thesis else _signed_lines(lines, body_size)
+    return (tidy_title(join_lines([line.text for line in title], set())), title) if title else ("", [])
+
+
+def _signed_lines(lines: list[Line], body_size: float) -> list[Line]:
+    """A title no larger than the text: the lines right above the authors, who are in smaller type."""
+    front = lines[:PLAIN_TITLE_LINES]
+    end = next((n for n, line in enumerate(front) if FRONT_LABEL.match(line.text)), len(front))
+    title: list[Line] = []
+    for line, below in pairwise(front[:end]):
+        title = [*title, line] if title and _is_next_line(title, line, PLAIN_LEADING) else [line]
+        text = join_lines([each.text for each in title], set())
+        is_larger = line.size > 0.96 * body_size and below.size < 0.96 * line.size
+        if is_larger and names_authors(below.text):
+            # Authors stand above their address in the same way.
+            if is_affiliation(below.text) or names_authors(text) or is_signature(line.text):
+                break
+            if could_be_title(text) and not text.endswith("."):
+                return title
+    return []
+
+
+def _opening_lines(cover: list[Line]) -> list[Line]:
+    """The title of a cover all in one type: its first lines, if "by" or the kind of thesis follows."""
+    title: list[Line] = []
+    for line in dropwhile(lambda line: not could_be_title(line.text), cover):
+        if title and (BY_AUTHOR(line.text) or names_thesis(line.text)):
+            return title
+        if title and not _is_next_line(title, line, TITLE_LEADING):
+            break
+        title.append(line)
+    return []
 
 
 def _is_next_line(title: list[Line], line: Line, leading: float) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import compress
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from textfs_cli.ingest.paper.paragraph_kinds import STEP
@@ -12,6 +12,7 @@ from textfs_cli.ingest.pdf.runs import Run
 
 MARGIN = 0.14  # The share of a page's height, at each end, in which running heads can stand.
 FULL_PAGE = 3500  # characters
+TINY = 6.5  # points. LaTeX sets line numbers at 5 or 6.
 
 # Matched against the text of a page without its spaces.
 COVER_SHEET = re.compile(
@@ -62,17 +63,32 @@ def is_cover_sheet(runs: list[Run]) -> bool:
 
 def drop_side_marks(runs: list[Run]) -> list[Run]:
     """Drop what runs down an outer margin: a section's name, a character to a line, or line numbers."""
-    for sign in (1, -1):
+    for extreme in (min, max):
         if not runs:
             break
-        outermost = min(runs, key=lambda run: sign * (run.left + run.right))
+        centres = [run.left + run.right for run in runs]
+        outermost = runs[centres.index(extreme(centres))]
         strip = [run for run in runs if abs(run.left - outermost.left) < 1.6 * outermost.size]
         texts = [run.text.strip() for run in strip]
         stacked = len(strip) > 3 and all(map(CHINESE.fullmatch, texts))
         numbers = len(strip) > 20 and all(map(str.isdigit, texts))
         if (stacked or numbers) and len(group_rows(strip)) == len(strip):
             runs = [run for run in runs if abs(run.left - outermost.left) >= 1.6 * outermost.size]
-    return runs
+    return _without_line_numbers(runs)
+
+
+def _without_line_numbers(runs: list[Run]) -> list[Run]:
+    """Drop tiny numbers that count down the page by ones or fives, even between two columns."""
+    stacks: dict[int, list[Run]] = defaultdict(list)
+    for run in [run for run in runs if run.size < TINY and run.text.isdecimal() and len(run.text) < 6]:
+        stacks[round(run.right)].append(run)
+    numbers: set[Run] = set()
+    for stack in stacks.values():
+        stack.sort(key=lambda run: run.y)
+        steps = [int(below.text) - int(above.text) for above, below in pairwise(stack)]
+        if steps.count(1) > max(20, 0.8 * len(steps)) or steps.count(5) > max(3, 0.8 * len(steps)):
+            numbers.update(stack)
+    return [run for run in runs if run not in numbers] if numbers else runs
 
 
 def drop_running_heads(pages: list[list[Run]], heights: list[float], body_size: float) -> list[list[Run]]:

@@ -30,7 +30,7 @@ KEYWORDS_LABEL = re.compile(
     r"\W?(?:k ?e ?y ?w ?o ?r ?d ?s?|index terms|关\s*键\s*[词字])\s*[:：]?", re.IGNORECASE
 )
 # wheat; water, wheat · water, wheat . water, wheat | water
-KEYWORD_SEPARATOR = re.compile(r"[;；,，·•、|]| [.ÁÆ](?: |$)|^\. ")
+KEYWORD_SEPARATOR = re.compile(r"[;；,，·•、|]| [.ÁÆ](?: |$)|^\. | [–—]$")
 # © 2020 Some Publisher. All rights reserved.
 COPYRIGHT = re.compile(
     r"(?:(?:Crown )?Copyright )?(?:©|^\S?) ?(?:19|20)\d\d (?:Published by .*|.{0,70}rights reserved.*|IEEE$)"
@@ -227,7 +227,7 @@ def _continues(last: _Placed, line: _Placed, after_figure: bool = False) -> bool
 
 def _ends_keywords(line: _Placed) -> bool:
     """Whether a line is prose or a heading, below a list of keywords that reaches the margin by chance."""
-    is_list = re.search(r"[;；·|\u3000]| \. ", line.text) or line.text.count(",") > 1
+    is_list = re.search(r"[;；·|\u3000]| [.–—] ", line.text) or line.text.count(",") > 1
     return bool(
         re.search("。.", line.text)
         or INTRODUCTION.fullmatch(line.text)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from textfs_cli.core.document import Document
-from textfs_cli.ingest.paper.abstract_spans import mark_abstracts
+from textfs_cli.ingest.paper.abstract_spans import drop_repeated_title, mark_abstracts
 from textfs_cli.ingest.paper.theses import cover_year, is_cover, without_instructions
 from textfs_cli.ingest.paper.titles import (
     FRONT_LABEL,
@@ -44,6 +44,8 @@ def read_layout(paragraphs: list[Paragraph], keep_spaces: bool) -> Document:
         Passage(mark_heading(each.text) if each.opens_section else each.text, body_size)
         for each in paragraphs[end:]
     ]
+    if is_thesis:
+        passages = drop_repeated_title(passages, title)
     marked = mark_abstracts(passages, body_size, chinese=chinese, is_thesis=is_thesis)
     document = parse_typeset(title, marked, is_thesis=is_thesis, keep_spaces=keep_spaces)
     if is_thesis:
