@@ -1,3 +1,3 @@
 """Keywords, feature selection, classification and clustering for a folder of papers."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
