@@ -145,3 +145,14 @@ def test_guesses_are_not_exported_as_true_test_labels(textfs):
     textfs("classify", *corpora, "-o", "p.csv")
     textfs("export", *corpora, "--metadata", "p.csv", "--format", "libsvm", "-o", "out")
     assert column("out/rows.csv", "label")[-2:] == ["", ""]
+
+
+def test_old_corrections_do_not_undo_a_move_to_another_class(textfs):
+    Path("papers/农业").mkdir(parents=True)
+    write("papers/农业/1.txt", "小麦灌溉研究表明产量提高")
+    write("papers/农业/2.txt", "银行利率政策影响贷款")
+    textfs("extract", "papers", "-o", "out", "--method", "tfidf")
+    write("m.csv", Path("out/documents.csv").read_text("utf-8-sig").replace("2.txt,农业", "2.txt,经济"))
+    Path("papers/农业").rename("papers/农学")
+    textfs("extract", "papers", "-o", "again", "--method", "tfidf", "--metadata", "m.csv")
+    assert column("again/documents.csv", "label") == ["农学", "经济"]

@@ -82,12 +82,20 @@ def _corrected(entry: Entry, row: Correction, keep_spaces: bool) -> Entry:
                 )
     if "abstract" in changes:
         changes["abstract"] = without_boilerplate(changes["abstract"])
-    if row.guessed and entry.label and not entry.guessed:
+    if _moved_to_another_class(entry, row):
+        changes.pop("label", None)
+    elif row.guessed and entry.label and not entry.guessed:
         changes.pop("label", None)  # a guess never replaces a known label
     elif "label" in row.values:
         changes["guessed"] = row.guessed
     corrected = entry._replace(**changes)
     return corrected._replace(corrected=True) if corrected != entry else entry
+
+
+def _moved_to_another_class(entry: Entry, row: Correction) -> bool:
+    """The row's label is only the folder that the file was in, so the folder that it is in now is newer."""
+    label = row.values.get("label")
+    return bool(row.key) and row.doc.startswith(f"{label}/") and entry.id.startswith(f"{entry.label}/")
 
 
 def _with_new_text(corpus: Segmented, listing: list[Entry]) -> Segmented:
