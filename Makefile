@@ -90,7 +90,7 @@ docs: $(DEV)
 	$(BIN)/python tools/command_reference.py > docs/commands.md
 
 ranker: $(DEV)
-	$(BIN)/python tools/fit_ranker.py $(or $(CSL),$(error Name the CSL JSON Lines files: make ranker CSL="a.jsonl b.jsonl"))
+	$(BIN)/python tools/fit_ranker.py $(or $(DATA),$(error Name the unpacked data folder: make ranker DATA=path/to/data))
 
 # MATERIAL holds data/*.tar.xz and peers/; see docs/figures.md.
 MATERIAL ?= ../shared
