@@ -178,16 +178,27 @@ def _size(item: _Work) -> int:
     return 3 * (len(item.title) + len(item.abstract) + len(item.text))
 
 
-def _originals(items: Sequence[Item]) -> list[int]:
+def _originals(items: Sequence[Item], workers: Workers) -> list[int]:
     """For each item, the first with the same bytes. Only files of the same size need to be compared."""
-    sizes = Counter(item.size for item in items if isinstance(item, Source) and item.size > _TINY_BYTES)
+    files = {
+        at: item for at, item in enumerate(items) if isinstance(item, Source) and item.size > _TINY_BYTES
+    }
+    sizes = Counter(file.size for file in files.values())
+    suspects = [number for number, file in files.items() if sizes[file.size] > 1]
+
+    def contents(numbers: list[int]) -> dict[int, tuple[str, bytes]]:
+        found = {}
+        for number in numbers:
+            with suppress(InputError):  # its worker will say why
+                digest = hashlib.sha1(read_bytes(files[number]), usedforsecurity=False).digest()
+                found[number] = files[number].suffix, digest
+        return found
+
     first: dict[tuple[str, bytes], int] = {}
     originals = list(range(len(items)))
-    for number, item in enumerate(items):
-        if isinstance(item, Source) and sizes[item.size] > 1:
-            with suppress(InputError):  # its worker will say why
-                digest = hashlib.sha1(read_bytes(item), usedforsecurity=False).digest()
-                originals[number] = first.setdefault((item.suffix, digest), number)
+    for found in workers.threads(contents, (suspects[at : at + 256] for at in range(0, len(suspects), 256))):
+        for number, content in found.items():
+            originals[number] = first.setdefault(content, number)
     return originals
 
 
@@ -243,7 +254,7 @@ def read_items(
     items: Sequence[Item], reader: Reader, workers: Workers
 ) -> tuple[list[list[tuple[Found, int]]], list[Batch]]:
     """For each item its documents, each with its row among all the batches; and those batches."""
-    originals = _originals(items)
+    originals = _originals(items, workers)
     distinct = [number for number, original in enumerate(originals) if original == number]
     wanted: list[_Work] = [items[number] for number in distinct]
     if reader.options.cache and any(map(_is_cacheable, wanted)):

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Callable
 from functools import lru_cache
+from string import ascii_letters
 
 from textfs_cli.core.errors import look_up
 from textfs_cli.core.tokeniser import FIRST_RULES, RULES
@@ -14,8 +15,8 @@ from textfs_cli.text.scripts import all_simplified
 
 Cut = Callable[[str], list[str]]
 
-_ACCENTED = re.compile(f"[{LETTERS.removeprefix('a-zA-Z')}]")
-_WORD = re.compile(f"([{LETTERS}]+)")
+# The "ïve" of "naïve".
+_FROM_AN_ACCENT = re.compile(f"[{LETTERS.removeprefix('a-zA-Z')}][{LETTERS}]*")
 _SPACED_TOKEN = re.compile(r"\w+(?:[-./·'&]\w+)*[+#%]*|.", re.DOTALL)
 
 
@@ -23,15 +24,13 @@ def _keeping_accented_words(cut: Cut) -> Cut:
     """jieba knows only ASCII words, and would cut "naïve" in three."""
 
     def cut_around(text: str) -> list[str]:
-        if not _ACCENTED.search(text):
-            return cut(text)
         tokens: list[str] = []
         done = 0
-        for word in _WORD.finditer(text):
-            if not word[0].isascii():
-                tokens += [*cut(text[done : word.start()]), word[0]]
-                done = word.end()
-        return tokens + cut(text[done:])
+        while not text.isascii() and (found := _FROM_AN_ACCENT.search(text, done)):
+            before = text[done : found.start()].rstrip(ascii_letters)
+            tokens += [*cut(before), text[done + len(before) : found.end()]]
+            done = found.end()
+        return tokens + cut(text[done:]) if done else cut(text)
 
     return cut_around
 

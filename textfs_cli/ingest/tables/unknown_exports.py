@@ -27,6 +27,7 @@ _NUMBERED_LISTS = {
     b"1. ": re.compile(r"^PMID: \d", re.MULTILINE),
     b"[1]": re.compile(r"^摘要[:：]", re.MULTILINE),
 }
+_TAGS_TRIED = 6
 _FEWEST_TAGS = 3
 _LEAST_TAGGED_SHARE = 0.6
 
@@ -48,7 +49,7 @@ def is_unknown_export(data: bytes, encoding: str | None = None) -> bool:
 
 def _repeats_tags(head: bytes) -> bool:
     """A quick test that spares nearly every paper a second decoding."""
-    tags = set(_TAG_BYTES.findall(head, 0, _TOP))
+    tags = list(dict.fromkeys(_TAG_BYTES.findall(head, 0, _TOP)))[:_TAGS_TRIED]
     return len(tags) > 1 and sum(head.count(b"\n" + tag) + head.startswith(tag) > 1 for tag in tags) > 1
 
 
