@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -33,6 +34,13 @@ class _Pool(NamedTuple):
     death: type[BaseException]
 
 
+@cache
+def _all_cores() -> int:
+    from loky import cpu_count  # unlike os.cpu_count, it respects a container's quota
+
+    return int(cpu_count())
+
+
 @dataclass(frozen=True)
 class Workers:
     """Where work runs: on `jobs` cores of this machine (all by default), or on a Dask scheduler's workers."""
@@ -42,11 +50,7 @@ class Workers:
 
     @property
     def cores(self) -> int:
-        if self.jobs:
-            return self.jobs
-        from loky import cpu_count  # unlike os.cpu_count, it respects a container's quota
-
-        return int(cpu_count())
+        return self.jobs or _all_cores()
 
     def map(
         self,

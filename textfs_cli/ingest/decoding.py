@@ -2,17 +2,18 @@
 
 import codecs
 
-import chardet
 import webencodings
+from chardet import EncodingEra
+from chardet.pipeline.orchestrator import _run_pipeline_core
 
 from textfs_cli.core.errors import OptionError
 from textfs_cli.ingest.readability import check_readable
 
 # Given Big5 or Windows-1252 as well, the detector takes them for English papers in GBK and for damaged GBK
 # files, which are commoner. Files in other encodings fail the check, whose message names theirs.
-_DETECTED = ("ascii", "utf-8", "gb18030")
+_DETECTED = frozenset({"ascii", "utf-8", "gb18030"})
 # A page can declare its encoding, which settles that doubt, and Windows-1252 is the web's default.
-_DETECTED_IN_PAGES = (*_DETECTED, "big5", "cp1252")
+_DETECTED_IN_PAGES = _DETECTED | {"big5hkscs", "cp1252"}
 
 
 def _named(name: str) -> webencodings.Encoding:
@@ -39,6 +40,9 @@ def decode_unchecked(data: bytes, encoding: str | None = None, *, is_page: bool 
     return text
 
 
-def _detect(data: bytes, among: tuple[str, ...]) -> str:
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among, no_match_encoding=None)
-    return found["encoding"] or "gb18030"
+def _detect(data: bytes, among: frozenset[str]) -> str:
+    # `chardet.detect` is this and then a guess at the language, which takes 15 times as long for UTF-8.
+    found = _run_pipeline_core(
+        data, EncodingEra.ALL, len(data) + 1, include_encodings=among, no_match_encoding=None
+    )
+    return found[0].encoding or "gb18030"

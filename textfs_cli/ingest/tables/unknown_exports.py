@@ -16,9 +16,8 @@ _TAG = re.compile(
 )
 # The same before decoding, roughly. The escapes are ： and 】 in UTF-8, GBK and Big5.
 _TAG_BYTES = re.compile(
-    rb"^(?:[%.][A-Z]\b|[A-Z][A-Z\d]{1,3}[ -]"
+    rb"\n([%.][A-Z]\b|[A-Z][A-Z\d]{1,3}[ -]"
     rb"|[^\r\n]{1,30}?(?:[:=\t\]}]|\xef\xbc\x9a|\xe3\x80\x91|\xa3\xba|\xa1[\xbfGj]))",
-    re.MULTILINE,
 )
 _WEB_PAGE = re.compile(rb"<(?:html|head|body|title|meta|h1|a href|!doctype)\b", re.IGNORECASE)
 _CODE = re.compile(r"[%.][A-Z]|\W?[A-Z][A-Z\d]{1,3}\W?")
@@ -49,7 +48,7 @@ def is_unknown_export(data: bytes, encoding: str | None = None) -> bool:
 
 def _repeats_tags(head: bytes) -> bool:
     """A quick test that spares nearly every paper a second decoding."""
-    tags = list(dict.fromkeys(_TAG_BYTES.findall(head, 0, _TOP)))[:_TAGS_TRIED]
+    tags = list(dict.fromkeys(_TAG_BYTES.findall(b"\n" + head[:_TOP])))[:_TAGS_TRIED]
     return len(tags) > 1 and sum(head.count(b"\n" + tag) + head.startswith(tag) > 1 for tag in tags) > 1
 
 
