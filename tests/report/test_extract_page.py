@@ -204,7 +204,7 @@ def test_a_large_page_is_compressed_and_says_if_abstracts_are_cut(browser, tmp_p
     papers = [
         {
             "title": f"第{number}篇",
-            "abstract": "".join(generator.choices("麦稻豆田水土肥种，", k=300)) + "末尾",
+            "abstract": "".join(generator.choices("麦稻豆田水土肥种，", k=300)) + "，其余",
         }
         for number in range(40)
     ]
@@ -212,7 +212,7 @@ def test_a_large_page_is_compressed_and_says_if_abstracts_are_cut(browser, tmp_p
         monkeypatch.setattr(module, "MOST_PLAIN_BYTES", 1000)
     for most, count in ((10**6, 40), (8000, 0)):
         monkeypatch.setattr(extract_page, "MOST_PACKED_BYTES", most)
-        with visiting(browser, extract(tmp_path, papers, "--top", "1"), urlencode({"query": "末尾"})) as page:
+        with visiting(browser, extract(tmp_path, papers, "--top", "1"), urlencode({"query": "其余"})) as page:
             page.wait_for_selector("#found:not(:empty)")
             assert found(page) == count and len(page.text_content("#data")) < most
             assert ("only the first" in page.inner_text("#papers")) == (count == 0)

@@ -15,6 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 from sklearn.metrics import accuracy_score, f1_score
 from sklearn.svm import LinearSVC
 
+from textfs_cli import __version__
 from textfs_cli.loading.corpora import load_corpora
 from textfs_cli.report import grid_files
 from textfs_cli.report.grid_sheets import sheets
@@ -160,7 +161,7 @@ def test_everything_is_in_chinese(compare):
     tables = Path("out/tables.md").read_text("utf-8").replace("&lt;", "").rpartition("<!--")[0]
     text = re.sub(r"predictions/\S+", "", page.body.text(separator=" ")) + tables
     names = {"score", "alpha", "list", "svm", "jsonl", "rjieba", "textfs", "Holm", "Friedman"}
-    assert set(re.findall("[A-Za-z]{3,}", text)) == names
+    assert set(re.findall("[A-Za-z]{3,}", text.replace(__version__, ""))) == names
     assert "cross-validation" in read_rows("out/results.csv")[0]["settings"]
 
 

@@ -259,7 +259,7 @@ def read_items(
     wanted: list[_Work] = [items[number] for number in distinct]
     if reader.options.cache and any(map(_is_cacheable, wanted)):
         reader = replace(reader, cache=Cache.of_user())
-        wanted = [reader.look_up(items[number]) for number in distinct]
+        wanted = list(workers.threads(reader.look_up, (items[number] for number in distinct)))
     try:
         results = _run_with_ocr(_tasks(wanted, workers.cores), reader, workers)
     finally:
