@@ -87,8 +87,18 @@ def _same_name(records: Sequence[Identity]) -> Iterator[Pair]:
     """
     titles, texts = (record.title for record in records), (record.fingerprint for record in records)
     for group in chain(_sharing(titles), _sharing(texts)):
-        fitting = {a: {b for b in group if not _conflict(records[a], records[b])} for a in group}
-        yield from ((a, b) for a, b in combinations(group, 2) if fitting[a] == fitting[b])
+        members = [records[at] for at in group]
+        bins = _bins(members)
+        unlike = (similarity(bins[:, np.newaxis], bins) < CONFLICTING).tolist()
+        fitting = [{a} for a in range(len(group))]
+        for a, b in combinations(range(len(group)), 2):
+            if not _conflict(members[a], members[b], unlike[a][b]):
+                fitting[a].add(b)
+                fitting[b].add(a)
+        firsts: dict[frozenset[int], int] = {}
+        yield from (
+            (at, firsts.setdefault(frozenset(fits), at)) for at, fits in zip(group, fitting, strict=True)
+        )
 
 
 def _differ(first: str, second: str) -> bool:
@@ -109,15 +119,14 @@ def _are_two_works(first: Identity, second: Identity) -> bool:
     )
 
 
-def _conflict(first: Identity, second: Identity) -> bool:
+def _conflict(first: Identity, second: Identity, texts_are_unlike: bool) -> bool:
     if _differ(first.year, second.year) or _differ(first.doi, second.doi) or _authors_differ(first, second):
         return True
-    if not (first.sketch and second.sketch) or first.sketch == second.sketch:
+    if not (texts_are_unlike and first.sketch and second.sketch):
         return False
     shorter, longer = sorted((first.length, second.length))
-    if longer > 1.5 * shorter and first.opening and first.opening == second.opening:
-        return False  # a paper and its abstract, or an abstract that a catalogue cut short
-    return bool(similarity(*_bins([first, second])) < CONFLICTING)
+    # A paper and its abstract open alike, as does an abstract that a catalogue cut short.
+    return not (longer > 1.5 * shorter and first.opening and first.opening == second.opening)
 
 
 def _bins(records: Iterable[Identity]) -> NDArray[np.uint16]:
@@ -128,7 +137,7 @@ def _bins(records: Iterable[Identity]) -> NDArray[np.uint16]:
 def similarity(first: NDArray[np.uint16], second: NDArray[np.uint16]) -> NDArray[np.float64]:
     """From sketches along the last axis, about what share of two texts' runs of letters is in both."""
     agreeing = np.count_nonzero((first == second) & (first != 0), axis=-1)
-    return np.asarray(agreeing / np.count_nonzero(first | second, axis=-1))
+    return np.asarray(agreeing / np.maximum(np.count_nonzero(first | second, axis=-1), 1))
 
 
 def _nearly_same_text(records: Sequence[Identity]) -> Iterator[Pair]:
