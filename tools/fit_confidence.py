@@ -51,7 +51,7 @@ class Trial(NamedTuple):
     kind: str
     group: str
     weight: float
-    signs: np.ndarray
+    predictors: np.ndarray
     right: np.ndarray
 
 
@@ -127,27 +127,32 @@ def trials(source: Source, other: Source) -> Iterator[Trial]:
             groups["own"] = 1, own, MOST_TESTED
             for group, (weight, test, most) in groups.items():
                 if len(test):
-                    signs, right = outcomes(model, test.subset(slice(most)))
+                    predictors, right = outcomes(model, test.subset(slice(most)))
                     weight *= min(1, len(right) / 50) * (2 if size == len(every_class) else 1)
-                    yield Trial(source.name, model.calibration.kind, group, weight, signs, right)
+                    yield Trial(source.name, model.calibration.kind, group, weight, predictors, right)
 
 
 def outcomes(model: Model, test: Counts) -> tuple[np.ndarray, np.ndarray]:
-    signs, shares, classes = decide(
+    predictors, shares, classes = decide(
         model,
         test,
-        lambda batch: (model.calibration.signs(*batch), batch.known_shares, batch.decisions.classes),
+        lambda batch: (model.calibration.predictors(*batch), batch.known_shares, batch.decisions.classes),
         WORKERS,
     )
-    return signs[shares > 0], (model.labels[classes] == test.labels)[shares > 0]
+    return predictors[shares > 0], (model.labels[classes] == test.labels)[shares > 0]
 
 
 def fit(tried: list[Trial]) -> np.ndarray:
     sizes = [len(trial.right) for trial in tried]
     weights = np.repeat([100 * trial.weight / max(len(trial.right), 1) for trial in tried], sizes)
-    signs, right = np.vstack([trial.signs for trial in tried]), np.hstack([trial.right for trial in tried])
+    predictors, right = (
+        np.vstack([trial.predictors for trial in tried]),
+        np.hstack([trial.right for trial in tried]),
+    )
     return (
-        LogisticRegression(fit_intercept=False, solver="newton-cholesky").fit(signs, right, weights).coef_[0]
+        LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+        .fit(predictors, right, weights)
+        .coef_[0]
     )
 
 
@@ -162,7 +167,7 @@ def main() -> None:
         for trial in trials(source, other):
             by_kind[trial.kind].append(trial)
     for kind, tried in by_kind.items():
-        print(f'    "{kind}": Signs{tuple(fit(tried).round(2).tolist())},')
+        print(f'    "{kind}": Predictors{tuple(fit(tried).round(2).tolist())},')
 
 
 if __name__ == "__main__":

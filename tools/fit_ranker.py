@@ -24,7 +24,7 @@ from textfs_cli.core.corpus import Corpus
 from textfs_cli.keywords.ranker import RANKER_FILE, Networks, Ranker
 from textfs_cli.keywords.scrutiny import seen_words
 from textfs_cli.keywords.shortlists import Field
-from textfs_cli.keywords.words import SIGN_OFFSETS, SIGNS
+from textfs_cli.keywords.words import ATTRIBUTE_OFFSETS, ATTRIBUTES
 from textfs_cli.store.atomic import output
 
 SIEVE = Settings(networks=1, hidden=(32, 8), vector_size=0, dropout=0, sweeps=6, rate=0.01)
@@ -45,23 +45,23 @@ def fit_ranker(corpora: Sequence[Corpus], draws: Sequence[int], credit: str, see
         for dealer, papers in zip(dealers, draws, strict=True):
             yield from dealer.fields(round(papers * share))
 
-    def fit(examples: Named, signs: int, settings: Settings) -> Networks:
+    def fit(examples: Named, attributes: int, settings: Settings) -> Networks:
         names, pieces = zip(*examples, strict=True)
         joined = Examples(*map(np.concatenate, zip(*pieces, strict=True)))
         del pieces
         joined.weight[:] /= joined.weight.mean()
-        return fit_networks(names[0], joined, signs, settings, random)
+        return fit_networks(names[0], joined, attributes, settings, random)
 
     precedents = counts.precedents()
     sieve = fit(_for_sieve(fields(SIEVE_SHARE), random), 1, SIEVE)
-    signs = SIGN_OFFSETS[-1] + 1 + precedents.has_vector.sum()
-    return Ranker(precedents, sieve, fit(_for_judges(fields(1), sieve, random), signs, JUDGES), credit)
+    attributes = ATTRIBUTE_OFFSETS[-1] + 1 + precedents.has_vector.sum()
+    return Ranker(precedents, sieve, fit(_for_judges(fields(1), sieve, random), attributes, JUDGES), credit)
 
 
 def _for_sieve(fields: Fields, random: np.random.Generator) -> Named:
     for field, keys in fields:
         targets = overlaps(field.found, keys)[:, :1]
-        no_words = np.zeros((len(targets), 0, len(SIGNS)), np.int32)
+        no_words = np.zeros((len(targets), 0, len(ATTRIBUTES)), np.int32)
         yield field.inputs.names, _sample(field.inputs.values.T, no_words, targets, 0.1, random)
 
 
@@ -69,14 +69,14 @@ def _for_judges(fields: Fields, sieve: Networks, random: np.random.Generator) ->
     for field, keys in fields:
         chance = sieve.chance(field.inputs)
         chosen, few, inputs = field.shortlist(chance)
-        signs = few.text.words.signs[seen_words(few)]
+        attributes = few.text.words.attributes[seen_words(few)]
         share = (chance[chosen] / 0.06).clip(0.2, 1)
-        yield inputs.names, _sample(inputs.values.T, signs, overlaps(few, keys), share, random)
+        yield inputs.names, _sample(inputs.values.T, attributes, overlaps(few, keys), share, random)
 
 
 def _sample(
     numbers: NDArray[np.float32],
-    signs: NDArray[np.int32],
+    attributes: NDArray[np.int32],
     targets: NDArray[np.bool_],
     share: NDArray[np.float32] | float,
     random: np.random.Generator,
@@ -84,7 +84,7 @@ def _sample(
     """Every keyword, and a `share` of the others, which weigh more so that the chances stay true."""
     share = np.where(targets[:, 0], 1, share).astype(np.float32)
     kept = random.random(len(share)) < share
-    return Examples(np.ascontiguousarray(numbers[kept]), signs[kept], targets[kept], 1 / share[kept])
+    return Examples(np.ascontiguousarray(numbers[kept]), attributes[kept], targets[kept], 1 / share[kept])
 
 
 def main(command_line: list[str] | None = None) -> None:

@@ -14,7 +14,7 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.core.parallel import Workers
 from textfs_cli.keywords import extract_keywords, scoring
 from textfs_cli.keywords.candidates import MOST_WORDS, SHORT_REST, find_candidates
-from textfs_cli.keywords.peers import HABITS, AuthorKeywords, Peers
+from textfs_cli.keywords.peers import USAGES, AuthorKeywords, Peers
 from textfs_cli.keywords.ranker import RANKER_FILE, Ranker, shipped_ranker
 from textfs_cli.keywords.tallies import Tally
 from textfs_cli.keywords.texts import read_text, whole_papers
@@ -108,7 +108,7 @@ def test_candidates_and_their_peers_agree_with_trying_every_span(tmp_path, seed)
     peers = Peers(corpus, text.words, precedents, AuthorKeywords([[]] * len(corpus)), [], Workers(1))
     holders = Counter(key for _, key in in_front)
     expected = [holders[name[1]] - (name in in_front) for name in names]
-    assert peers.habits(found)[HABITS.index("holders")].tolist() == expected
+    assert peers.usages(found)[USAGES.index("holders")].tolist() == expected
 
 
 def test_tallies_agree_with_a_counter():
@@ -144,7 +144,7 @@ def test_a_ranker_fitted_on_other_inputs_is_refused(monkeypatch, tmp_path, names
 
 def test_gradients_agree_with_finite_differences(tools):
     networks = tools("networks")
-    settings = networks.Settings(1, (6, 4), 2, dropout=0, sign_dropout=0)
+    settings = networks.Settings(1, (6, 4), 2, dropout=0, attribute_dropout=0)
     generator = np.random.default_rng(0)
     normal = generator.standard_normal
     batch = networks.Examples(
@@ -154,7 +154,7 @@ def test_gradients_agree_with_finite_differences(tools):
 
     def loss():
         vectors, weights_1, bias_1, weights_2, bias_2, weights_3, bias_3 = parameters
-        inputs = np.hstack([batch.numbers, vectors[batch.signs].sum(axis=2).reshape(9, -1)])
+        inputs = np.hstack([batch.numbers, vectors[batch.attributes].sum(axis=2).reshape(9, -1)])
         scores = ((inputs @ weights_1 + bias_1).clip(0) @ weights_2 + bias_2).clip(0) @ weights_3 + bias_3
         return (
             batch.weight

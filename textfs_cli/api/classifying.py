@@ -20,11 +20,11 @@ from textfs_cli.ingest.tables.class_lists import classes_of, read_class_list
 from textfs_cli.loading.classes import refuse_several_labels
 from textfs_cli.loading.feature_lists import FeatureFile, rules_of
 from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.loading.training import Recipe, Training, count_for_classes, count_for_training, fit
 from textfs_cli.loading.training_sets import Counted, warn_of_strange_labels
 from textfs_cli.report.predictions import COLUMNS
 from textfs_cli.steps.classify import check_model, label
 from textfs_cli.steps.compare.methods import checked_options
-from textfs_cli.steps.training import Recipe, Training, count_for_classes, count_for_training, fit
 from textfs_cli.store import commands
 from textfs_cli.store.model_file import read_model, write_model
 from textfs_cli.store.projection_file import Origin

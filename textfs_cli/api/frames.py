@@ -15,7 +15,7 @@ from textfs_cli.core.labels import label_key
 from textfs_cli.ingest.tables.columns import find_columns
 from textfs_cli.loading.listing import HeldTable
 
-Table = tuple[Sequence[str], Iterable[Sequence[object]]]
+ColumnsAndRows = tuple[Sequence[str], Iterable[Sequence[object]]]
 
 _ID_COLUMNS = ("doc", "copy_of", "duplicate_of")
 _LABEL_COLUMNS = ("label", "predicted")
@@ -76,7 +76,7 @@ def given_labels(corpus: Corpus | None) -> dict[str, Any]:
 
 
 def to_frame(
-    table: Table, corpus: Corpus | None = None, trained: Mapping[str, Any] | None = None
+    table: ColumnsAndRows, corpus: Corpus | None = None, trained: Mapping[str, Any] | None = None
 ) -> pd.DataFrame:
     """The table is about `corpus`. `trained` has the `given_labels` of a training corpus."""
     header, rows = table
@@ -111,7 +111,7 @@ class Tables(dict[str, pd.DataFrame]):
     """The tables in a command's folder: `tables.keywords`, or `tables["keywords"]`, is keywords.csv."""
 
     @classmethod
-    def of(cls, tables: Mapping[str, Table], corpus: Corpus | None = None) -> Self:
+    def of(cls, tables: Mapping[str, ColumnsAndRows], corpus: Corpus | None = None) -> Self:
         return cls({name: to_frame(table, corpus) for name, table in tables.items()})
 
     def __getattr__(self, name: str) -> pd.DataFrame:

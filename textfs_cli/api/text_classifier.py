@@ -30,9 +30,9 @@ from textfs_cli.core.labels import label_key
 from textfs_cli.core.messages import counted, log
 from textfs_cli.loading.feature_lists import FeatureFile
 from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.loading.training import count_for_training
 from textfs_cli.loading.training_sets import Counted
 from textfs_cli.steps.select import feature_table
-from textfs_cli.steps.training import count_for_training
 from textfs_cli.vectors.weighting import DEFAULT_WEIGHTING
 
 

@@ -1,4 +1,4 @@
-"""The chance that a prediction is right, from a few signs of it.
+"""The chance that a prediction is right, from a few predictors.
 
 Held-out documents would cost several more fits, and with five labels a class there are none to spare. So
 each kind of model has one logistic formula, which `tools/fit_confidence.py` fitted on several corpora.
@@ -23,7 +23,7 @@ _PROFILE_DOCUMENTS, _PROFILE_COLUMNS = 100, 1000
 _LOG_ODDS = ("nb", "logistic")
 
 
-class Signs(NamedTuple):
+class Predictors(NamedTuple):
     """What speaks for a prediction. A row of `FORMULAS` has a weight for each."""
 
     constant: float
@@ -40,14 +40,14 @@ class Signs(NamedTuple):
 # The kinds are the classifiers, and the SVM that learns from unlabelled documents: with labels, with names,
 # or with its own earlier guesses, which widen its margins more than they lessen its errors.
 FORMULAS = {
-    "svm": Signs(1.89, 1.29, 1.58, -1.03, -0.34, 0.03, 4.61, 0.81, 0.84),
-    "knn": Signs(-1.1, 1.45, 3.65, 0.61, 0.12, -0.62, -2.4, 0.46, 1.47),
-    "density-knn": Signs(-1.23, 1.44, 3.76, 0.73, 0.13, -0.42, -2.61, 0.47, 1.43),
-    "nb": Signs(-0.41, 1.32, 0.46, 1.5, -0.38, -0.12, -0.2, 0.64, 1.21),
-    "logistic": Signs(0.09, 1.86, 1.22, 2.63, -0.59, 0.61, 2.1, 0.86, 0.83),
-    "unlabelled": Signs(1.33, 2.46, 0.72, -0.51, -0.32, -0.93, 1.19, 0.96, 0.27),
-    "guesses": Signs(1.34, 3.47, -0.4, -0.53, -0.71, -0.3, -0.93, 1.11, 0.5),
-    "names": Signs(-0.05, 0.75, 1.17, 2.02, -0.2, -0.05, 0.75, 0.19, 0.27),
+    "svm": Predictors(1.89, 1.29, 1.58, -1.03, -0.34, 0.03, 4.61, 0.81, 0.84),
+    "knn": Predictors(-1.1, 1.45, 3.65, 0.61, 0.12, -0.62, -2.4, 0.46, 1.47),
+    "density-knn": Predictors(-1.23, 1.44, 3.76, 0.73, 0.13, -0.42, -2.61, 0.47, 1.43),
+    "nb": Predictors(-0.41, 1.32, 0.46, 1.5, -0.38, -0.12, -0.2, 0.64, 1.21),
+    "logistic": Predictors(0.09, 1.86, 1.22, 2.63, -0.59, 0.61, 2.1, 0.86, 0.83),
+    "unlabelled": Predictors(1.33, 2.46, 0.72, -0.51, -0.32, -0.93, 1.19, 0.96, 0.27),
+    "guesses": Predictors(1.34, 3.47, -0.4, -0.53, -0.71, -0.3, -0.93, 1.11, 0.5),
+    "names": Predictors(-0.05, 0.75, 1.17, 2.02, -0.2, -0.05, 0.75, 0.19, 0.27),
 }
 
 
@@ -82,8 +82,8 @@ class Calibration:
         scaled = vstack([profile / scale for profile, scale in zip(profiles, typical, strict=True)], "csr")
         return cls(kind, labelled / len(profiles), scaled.astype(np.float32))
 
-    def signs(self, vectors: csr_array, known_shares: Floats, decisions: Decisions) -> Floats:
-        """(documents, `Signs`). `known_shares` has the share of each one's terms that the model knows."""
+    def predictors(self, vectors: csr_array, known_shares: Floats, decisions: Decisions) -> Floats:
+        """(documents, `Predictors`). `known_shares` is the share of each one's terms that are known."""
         assert decisions.class_scores is not None
         scores = decisions.class_scores.astype(np.float64)
         second, best = np.partition(scores, -2, axis=1)[:, -2:].T
@@ -92,7 +92,7 @@ class Calibration:
             best, margin = np.log1p(best - scores.mean(axis=1)), np.log1p(margin)
         likeness: Floats32 = (vectors * self.profiles[decisions.classes]).sum(axis=1)
         few_labels = 1 / np.sqrt(max(self.labels_per_class, 1))
-        signs = (
+        predictors = (
             1,
             margin,
             best,
@@ -103,8 +103,8 @@ class Calibration:
             np.log(known_shares.clip(0.01)),
             np.log(likeness.clip(0.05, 1)),
         )
-        return np.column_stack(np.broadcast_arrays(*signs))
+        return np.column_stack(np.broadcast_arrays(*predictors))
 
     def confidence(self, vectors: csr_array, known_shares: Floats, decisions: Decisions) -> Floats:
-        log_odds = (self.signs(vectors, known_shares, decisions) * FORMULAS[self.kind]).sum(axis=1)
+        log_odds = (self.predictors(vectors, known_shares, decisions) * FORMULAS[self.kind]).sum(axis=1)
         return np.asarray((1 + np.tanh(log_odds / 2)) / 2).round(3)

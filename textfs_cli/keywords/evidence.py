@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textfs_cli.keywords.candidates import Candidates
-from textfs_cli.keywords.peers import HABITS
+from textfs_cli.keywords.peers import USAGES
 from textfs_cli.keywords.precedents import PHRASE_COUNTS, WORD_COUNTS, Precedents, as_logarithms, short_hash
 from textfs_cli.keywords.words import ACRONYM, LATIN, MEANS
 
@@ -32,14 +32,14 @@ def word_precedents(found: Candidates, precedents: Precedents, places: NDArray[n
     return dict(zip(WORD_COUNTS, [holders, *(count - holders for count in others)], strict=True))
 
 
-def first_look(found: Candidates, precedents: Precedents, habits: NDArray[np.float32]) -> Inputs:
+def first_look(found: Candidates, precedents: Precedents, usages: NDArray[np.float32]) -> Inputs:
     yield from _places(found)
     yield from _boundaries(found)
     yield from _make_up(found, precedents)
     counts = as_logarithms(precedents.phrases.look_up(short_hash(found.phrase)))
     yield from ((f"precedents: {name}", count) for name, count in zip(PHRASE_COUNTS, counts.T, strict=True))
     for name in ("holders", "titles", "with keywords", "listed"):
-        yield f"peers: {name}", log_count(habits[HABITS.index(name)])
+        yield f"peers: {name}", log_count(usages[USAGES.index(name)])
 
 
 def _places(found: Candidates) -> Inputs:

@@ -14,7 +14,7 @@ from textfs_cli.keywords.texts import fronts, read_text
 from textfs_cli.keywords.words import Words
 from textfs_cli.text.phrases import hash_keys
 
-HABITS = ("holders", "titles", "free left", "free right", "alone", "twice", "with keywords", "hits", "listed")
+USAGES = ("holders", "titles", "free left", "free right", "alone", "twice", "with keywords", "hits", "listed")
 # A larger corpus is scaled down to this size, the largest that the ranker has seen.
 MOST_PEERS = 3000
 _SALT = np.uint64(0xD6E8FEB86659FD93)
@@ -59,36 +59,36 @@ class Peers:
 
         def count(chunk: Chunk) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
             found = find_candidates(read_text(chunk, words), precedents)
-            habits = self._habits(found)
-            habits[:, -1] = False  # listings are counted below, since a text need not spell its keywords
-            return self._salted(found), habits
+            usages = self._usages(found)
+            usages[:, -1] = False  # listings are counted below, since a text need not spell its keywords
+            return self._salted(found), usages
 
-        phrases, habits = zip(*workers.threads(count, fronts(corpus)), strict=True)
+        phrases, usages = zip(*workers.threads(count, fronts(corpus)), strict=True)
         listed = np.append(
             identities(keywords.hashes) + self._salt[keywords.row], identities(hash_keys(vocabulary).value)
         )
-        listings = np.broadcast_to(np.array(HABITS) == "listed", (len(listed), len(HABITS)))
-        self._tally = Tally.of(np.concatenate([*phrases, listed]), np.concatenate([*habits, listings]))
+        listings = np.broadcast_to(np.array(USAGES) == "listed", (len(listed), len(USAGES)))
+        self._tally = Tally.of(np.concatenate([*phrases, listed]), np.concatenate([*usages, listings]))
 
-    def habits(self, found: Candidates) -> NDArray[np.float32]:
-        """(HABITS, candidates): how many of each one's peers have each."""
-        others = (self._tally.look_up(self._salted(found)) - self._habits(found)).clip(min=0)
+    def usages(self, found: Candidates) -> NDArray[np.float32]:
+        """(USAGES, candidates): how many of each one's peers have each."""
+        others = (self._tally.look_up(self._salted(found)) - self._usages(found)).clip(min=0)
         scale = np.minimum(MOST_PEERS / self.papers[found.text.rows], 1).astype(np.float32)
         return others.T.astype(np.float32, order="C") * scale[found.paper]
 
     def _salted(self, found: Candidates) -> NDArray[np.uint64]:
         return found.phrase + self._salt[found.text.rows][found.paper]
 
-    def _habits(self, found: Candidates) -> NDArray[np.bool_]:
+    def _usages(self, found: Candidates) -> NDArray[np.bool_]:
         text = found.text
         in_front = np.flatnonzero(text.in_front[found.stop - 1])
         owner, start, stop = found.owner[in_front], found.start[in_front], found.stop[in_front]
         left, right = ~text.runs_on[start], ~text.runs_on[stop]
-        habits = np.zeros((len(HABITS), len(found)), bool)
+        usages = np.zeros((len(USAGES), len(found)), bool)
         for row, chosen in enumerate((slice(None), text.layer[start] == 1, left, right, left & right)):
-            habits[row, owner[chosen]] = True
-        held, listed = habits[0], self._keywords.include(found)
+            usages[row, owner[chosen]] = True
+        held, listed = usages[0], self._keywords.include(found)
         has_keywords = self._keywords.lengths[text.rows] > 0
         twice = np.bincount(owner, minlength=len(found)) > 1
-        habits[5:] = twice, held & has_keywords[found.paper], held & listed, listed
-        return habits.T
+        usages[5:] = twice, held & has_keywords[found.paper], held & listed, listed
+        return usages.T

@@ -11,9 +11,9 @@ from textfs_cli.core.errors import InputError
 from textfs_cli.core.tokeniser import RULES
 from textfs_cli.keywords.precedents import PHRASE_COUNTS, WORD_COUNTS, Precedents
 from textfs_cli.keywords.scrutiny import SEEN_WORDS
-from textfs_cli.keywords.shortlists import Table
+from textfs_cli.keywords.shortlists import InputMatrix
 from textfs_cli.keywords.tallies import Tally
-from textfs_cli.keywords.words import SIGNS, TAGS
+from textfs_cli.keywords.words import ATTRIBUTES, TAGS
 
 RANKER_FILE = "ranker.npz"
 # Vectors are stored in bytes, as multiples of this.
@@ -27,7 +27,7 @@ _LAYOUT = (
     *(f"word count: {name}" for name in WORD_COUNTS),
     *(f"phrase count: {name}" for name in PHRASE_COUNTS),
     *(f"seen word: {name}" for name in SEEN_WORDS),
-    *(f"sign: {name}" for name in SIGNS),
+    *(f"sign: {name}" for name in ATTRIBUTES),
     *(f"tag: {name}" for name in TAGS),
 )
 
@@ -36,7 +36,7 @@ class Networks(NamedTuple):
     """Networks of one shape, whose mean is the log-odds that an author would list a phrase.
 
     An input is held between its `lowest` and `highest` in training, so that no odd paper gets odd scores.
-    The other arrays have a first axis of networks. A word's vector is the sum of its signs' `vectors`.
+    The other arrays have a first axis of networks. A word's vector is the sum of its attributes' `vectors`.
     """
 
     inputs: NDArray[np.str_]
@@ -51,16 +51,19 @@ class Networks(NamedTuple):
     bias_3: NDArray[np.float32]
 
     def chance(
-        self, table: Table, signs: NDArray[np.int32] | None = None, seen: NDArray[np.intp] | None = None
+        self,
+        table: InputMatrix,
+        attributes: NDArray[np.int32] | None = None,
+        seen: NDArray[np.intp] | None = None,
     ) -> NDArray[np.float32]:
-        """`seen` gives each candidate's words as rows of `signs`. The sieve sees none."""
+        """`seen` gives each candidate's words as rows of `attributes`. The sieve sees none."""
         _check(self.inputs.tolist(), list(table.names))
         numbers = table.values.T.clip(self.lowest, self.highest)
-        log_odds = self._log_odds(0, numbers, signs, seen)
+        log_odds = self._log_odds(0, numbers, attributes, seen)
         if (networks := len(self.vectors)) > 1:
             hopeful = np.flatnonzero(log_odds > _HOPELESS)
             numbers, seen = numbers[hopeful], None if seen is None else seen[hopeful]
-            others = sum(self._log_odds(network, numbers, signs, seen) for network in range(1, networks))
+            others = sum(self._log_odds(network, numbers, attributes, seen) for network in range(1, networks))
             log_odds[hopeful] = (log_odds[hopeful] + others) / networks
         return 1 / (1 + np.exp(-log_odds.clip(-25, 25)))
 
@@ -68,14 +71,14 @@ class Networks(NamedTuple):
         self,
         network: int,
         numbers: NDArray[np.float32],
-        signs: NDArray[np.int32] | None,
+        attributes: NDArray[np.int32] | None,
         seen: NDArray[np.intp] | None,
     ) -> NDArray[np.float32]:
         on_numbers, on_words = np.split(self.weights_1[network], [numbers.shape[1]])
-        if signs is not None:
-            vectors = self.vectors[network].take(signs.T, axis=0).sum(axis=0, dtype=np.float32) * np.float32(
-                VECTOR_STEP
-            )
+        if attributes is not None:
+            vectors = self.vectors[network].take(attributes.T, axis=0).sum(
+                axis=0, dtype=np.float32
+            ) * np.float32(VECTOR_STEP)
         log_odds = np.full(len(numbers), self.bias_3[network])
         for first in range(0, len(numbers), _BATCH):
             batch = slice(first, first + _BATCH)

@@ -83,7 +83,7 @@ def _chances(ranker: Ranker, field: Field) -> NDArray[np.float32]:
     chance = ranker.sieve.chance(field.inputs)
     chosen, few, inputs = field.shortlist(chance)
     distinct, seen = np.unique(seen_words(few), return_inverse=True)
-    chance[chosen] = ranker.judges.chance(inputs, few.text.words.signs[distinct], seen)
+    chance[chosen] = ranker.judges.chance(inputs, few.text.words.attributes[distinct], seen)
     return chance
 
 
@@ -106,7 +106,7 @@ def _definitions(text: Text) -> list[dict[str, Callable[[], str]]]:
 
     acronyms = np.flatnonzero(text.role & ACRONYM)
     brackets = [TAGS.index("opening bracket"), TAGS.index("closing bracket")]
-    acronyms = acronyms[np.isin(words.signs[text.word[acronyms + 1], 0], brackets)]
+    acronyms = acronyms[np.isin(words.attributes[text.word[acronyms + 1], 0], brackets)]
     places: list[dict[str, list[int]]] = [{} for _ in text.rows]
     for place, paper, form in np.column_stack([acronyms, text.paper[acronyms], text.word[acronyms]]).tolist():
         places[paper].setdefault(words.keys[form], []).append(place)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from textfs_cli.keywords.candidates import Candidates, identities
 from textfs_cli.keywords.evidence import SIDES, Inputs, log_count, value_of, word_precedents
-from textfs_cli.keywords.peers import HABITS, MOST_PEERS
+from textfs_cli.keywords.peers import MOST_PEERS, USAGES
 from textfs_cli.keywords.precedents import Precedents
 from textfs_cli.keywords.tallies import Tally
 from textfs_cli.keywords.texts import PAPERS_AT_ONCE, Text
@@ -19,8 +19,8 @@ SEEN_WORDS = (
     *("first", "last", "before first use", "after first use"),
     *("before last use", "after last use", "two before last use", "two after last use"),
 )
-# What share of the papers that have a phrase have each of these habits, before any is counted.
-_USUAL_HABITS = {"titles": 0.2, "free left": 0.5, "free right": 0.5, "alone": 0.3, "twice": 0.2}
+# What share of the papers that have a phrase have each of these usages, before any is counted.
+_USUAL_SHARES = {"titles": 0.2, "free left": 0.5, "free right": 0.5, "alone": 0.3, "twice": 0.2}
 _LONGEST_SUBSTRING = 4
 
 
@@ -87,7 +87,7 @@ def _surroundings(found: Candidates, precedents: Precedents) -> Inputs:
         counts = word_precedents(found, precedents, beside)
         # How often the neighbour is in a keyword that goes on in this direction.
         pull = (np.exp(counts["in keywords"]) - np.exp(counts[onward])).clip(0, 1) * text.runs_on[edge]
-        tag = text.words.signs[text.word[beside], 0]
+        tag = text.words.attributes[text.word[beside], 0]
         yield f"pull of {side} neighbours", found.total(np.sqrt(pull)) / count
         yield (
             f"{side} neighbours are new words",
@@ -188,7 +188,7 @@ def _as_definition(found: Candidates) -> Inputs:
     text, words = found.text, found.text.words
 
     def is_bracketed_acronym(places: NDArray[np.intp]) -> NDArray[np.bool_]:
-        before = words.signs[text.word.take(places - 1, mode="clip"), 0] == TAGS.index("opening bracket")
+        before = words.attributes[text.word.take(places - 1, mode="clip"), 0] == TAGS.index("opening bracket")
         return before & (text.role.take(places, mode="clip") & ACRONYM > 0)
 
     defining = is_bracketed_acronym(found.stop + 1)
@@ -264,10 +264,10 @@ def among_rivals(
 
 
 def among_peers(
-    found: Candidates, chosen: NDArray[np.intp], habits: NDArray[np.float32], papers: NDArray[np.intp]
+    found: Candidates, chosen: NDArray[np.intp], usages: NDArray[np.float32], papers: NDArray[np.intp]
 ) -> Inputs:
     """How the corpus's other papers use the `chosen` candidates, and their first and last words."""
-    counts = dict(zip(HABITS, habits, strict=True))
+    counts = dict(zip(USAGES, usages, strict=True))
     papers = papers[found.text.rows][found.paper[chosen]].clip(max=MOST_PEERS)
     yield "peers", log_count(papers)
     yield "peers: share of holders", np.sqrt(counts["holders"][chosen] / (papers + 10))
@@ -281,5 +281,5 @@ def among_peers(
     ):
         holders = value_of(counts["holders"], which)
         yield f"{name}: spread", log_count(holders)
-        for habit, usual in _USUAL_HABITS.items():
-            yield f"{name}: share {habit}", (value_of(counts[habit], which) + 2 * usual) / (holders + 2)
+        for usage, usual in _USUAL_SHARES.items():
+            yield f"{name}: share {usage}", (value_of(counts[usage], which) + 2 * usual) / (holders + 2)

@@ -15,7 +15,7 @@ from textfs_cli.keywords.scrutiny import among_peers, among_rivals, on_its_own
 SHORTLIST = 40
 
 
-class Table(NamedTuple):
+class InputMatrix(NamedTuple):
     """`values` is (names, candidates)."""
 
     names: tuple[str, ...]
@@ -32,10 +32,10 @@ class Field:
 
     def __init__(self, found: Candidates, precedents: Precedents, peers: Peers) -> None:
         self.found, self._precedents, self._peers = found, precedents, peers
-        self._habits = peers.habits(found)
-        self.inputs = Table.of(first_look(found, precedents, self._habits))
+        self._usages = peers.usages(found)
+        self.inputs = InputMatrix.of(first_look(found, precedents, self._usages))
 
-    def shortlist(self, chance: NDArray[np.float32]) -> tuple[NDArray[np.intp], Candidates, Table]:
+    def shortlist(self, chance: NDArray[np.float32]) -> tuple[NDArray[np.intp], Candidates, InputMatrix]:
         """Each paper's best by the sieve's `chance`: their numbers, themselves, and all their inputs."""
         found = self.found
         order = best_first(found, chance)
@@ -43,12 +43,12 @@ class Field:
         chosen = order[np.arange(len(order)) - paper.searchsorted(paper) < SHORTLIST]
         few = found.only(chosen)
         inputs = dict(zip(*self.inputs, strict=True))
-        table = Table.of(
+        table = InputMatrix.of(
             chain(
                 ((name, values[chosen]) for name, values in inputs.items()),
                 on_its_own(few, self._precedents),
                 among_rivals(found, chosen, chance, inputs),
-                among_peers(found, chosen, self._habits, self._peers.papers),
+                among_peers(found, chosen, self._usages, self._peers.papers),
             )
         )
         return chosen, few, table

@@ -60,16 +60,16 @@ TAGS = ("other", *_DICTIONARY_TAGS.split(), *_SHAPES)
 _BEFORE_HAN = 0x4DFF
 _CHARACTERS = 0x9FA6 - _BEFORE_HAN
 _ENDINGS_HASHED = 4093
-SIGNS = ("tag", "first character or last two letters", "last character or last four letters", "word")
-# Where each sign's vectors start. Words come last, since their number depends on the training papers.
-SIGN_OFFSETS = np.cumsum([0, len(TAGS), *[_CHARACTERS + _ENDINGS_HASHED] * 2], dtype=np.int32)
+ATTRIBUTES = ("tag", "first character or last two letters", "last character or last four letters", "word")
+# Where each attribute's vectors start. Words come last, as their number depends on the training papers.
+ATTRIBUTE_OFFSETS = np.cumsum([0, len(TAGS), *[_CHARACTERS + _ENDINGS_HASHED] * 2], dtype=np.int32)
 
 
 class Words(NamedTuple):
     """A row for each form of a corpus.
 
     Forms with one key share a `term`, and those that differ only in case share a `spelling`. `precedent` is
-    the row in the precedents' words, or -1. `signs` has the rows of the ranker's vectors for `SIGNS`.
+    the row in the precedents' words, or -1. `attributes` has the rows of the vectors for `ATTRIBUTES`.
     Related words often share one of their two `roots`: the end characters, or the first five letters.
     `pieces` counts the English words in a form, and `frequency` is the logarithm of jieba's count.
     `reach` is (rows, 2): how far the term of a letter or numeral goes before and after it.
@@ -82,7 +82,7 @@ class Words(NamedTuple):
     spelling: NDArray[np.int32]
     precedent: NDArray[np.intp]
     role: NDArray[np.uint16]
-    signs: NDArray[np.int32]
+    attributes: NDArray[np.int32]
     roots: NDArray[np.int64]
     initial: NDArray[np.int64]
     length: NDArray[np.float32]
@@ -109,7 +109,7 @@ def describe_words(corpus: Corpus, precedents: Precedents) -> Words:
     characters[(characters < 0) | (characters >= _CHARACTERS)] = 0
     endings = _CHARACTERS + np.stack([_packed(ending[:2]), _packed(ending[:4])]) % _ENDINGS_HASHED
     vector = np.append(precedents.has_vector.cumsum() * precedents.has_vector, 0)[precedent]
-    signs = np.column_stack([tag, *np.where(latin, endings, characters), vector]) + SIGN_OFFSETS
+    attributes = np.column_stack([tag, *np.where(latin, endings, characters), vector]) + ATTRIBUTE_OFFSETS
     return Words(
         forms=corpus.forms,
         keys=corpus.form_keys,
@@ -118,7 +118,7 @@ def describe_words(corpus: Corpus, precedents: Precedents) -> Words:
         spelling=to_numpy(lower.dictionary_encode().indices),
         precedent=precedent,
         role=role,
-        signs=signs.astype(np.int32),
+        attributes=attributes.astype(np.int32),
         roots=np.where(latin, _packed(opening), characters).T,
         initial=opening[0],
         length=length.astype(np.float32),

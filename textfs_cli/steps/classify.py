@@ -19,6 +19,7 @@ from textfs_cli.loading.corpora import load_corpora
 from textfs_cli.loading.feature_lists import check_tokeniser, read_feature_files
 from textfs_cli.loading.leaks import refuse_leak, seen_in_training
 from textfs_cli.loading.options import CorpusOptions
+from textfs_cli.loading.training import Recipe, count_for_classes, count_for_training, fit
 from textfs_cli.loading.training_sets import (
     Counted,
     load_for_features,
@@ -26,7 +27,6 @@ from textfs_cli.loading.training_sets import (
     without_guesses,
 )
 from textfs_cli.report.predictions import COLUMNS, prediction_rows
-from textfs_cli.steps.training import Recipe, count_for_classes, count_for_training, fit
 from textfs_cli.store.commands import File, writes
 from textfs_cli.store.csv_files import write_csv
 from textfs_cli.store.model_file import read_model, write_model

@@ -10,18 +10,18 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from textfs_cli.keywords.ranker import VECTOR_STEP, Networks
-from textfs_cli.keywords.words import SIGNS
+from textfs_cli.keywords.words import ATTRIBUTES
 
 Array = NDArray[np.float32]
 
 
 class Examples(NamedTuple):
-    """`signs` is (examples, words, SIGNS), as rows of the vectors. Only the first of `targets` is predicted
+    """`attributes` is (examples, words, ATTRIBUTES) of vector rows. Only the first of `targets` is predicted
     in use, but learning the others, on how a phrase overlaps the keywords, makes it better.
     """
 
     numbers: NDArray[Any]
-    signs: NDArray[np.int32]
+    attributes: NDArray[np.int32]
     targets: NDArray[np.bool_]
     weight: Array
 
@@ -31,7 +31,7 @@ class Settings(NamedTuple):
     hidden: tuple[int, int]
     vector_size: int
     dropout: float
-    sign_dropout: float = 0.4
+    attribute_dropout: float = 0.4
     other_targets: float = 0.3
     sweeps: int = 1
     batch: int = 1024
@@ -50,12 +50,12 @@ def gradients(
     def dropout(shape: tuple[int, ...], share: float) -> Array:
         return (random.integers(256, size=shape, dtype=np.uint8) >= 256 * share) * np.float32(1 / (1 - share))
 
-    signs = batch.signs.reshape(-1, len(SIGNS))
-    present = dropout(signs.shape, settings.sign_dropout)
+    attributes = batch.attributes.reshape(-1, len(ATTRIBUTES))
+    present = dropout(attributes.shape, settings.attribute_dropout)
     present[:, 0] = 1  # a word always has its tag
     sums = csr_array(
-        (present.ravel(), signs.ravel(), np.arange(0, signs.size + 1, len(SIGNS))),
-        shape=(len(signs), len(vectors)),
+        (present.ravel(), attributes.ravel(), np.arange(0, attributes.size + 1, len(ATTRIBUTES))),
+        shape=(len(attributes), len(vectors)),
     )
     numbers = batch.numbers.shape[1]
     inputs = np.hstack(
@@ -70,17 +70,17 @@ def gradients(
     error[:, 1:] *= settings.other_targets
     second_error = error @ weights_3.T * (second > 0)
     first_error = second_error @ weights_2.T * alive
-    yield sums.T @ (first_error @ weights_1[numbers:].T).reshape(len(signs), vectors.shape[1])
+    yield sums.T @ (first_error @ weights_1[numbers:].T).reshape(len(attributes), vectors.shape[1])
     for values, errors in ((inputs, first_error), (first, second_error), (second, error)):
         yield from (values.T @ errors, errors.sum(axis=0))
 
 
 def _fit_network(
-    examples: Examples, signs: int, settings: Settings, random: np.random.Generator
+    examples: Examples, attributes: int, settings: Settings, random: np.random.Generator
 ) -> list[Array]:
     """Adam for the layers, and plain steps for the vectors, so that rare ones stay small."""
-    inputs = examples.numbers.shape[1] + examples.signs.shape[1] * settings.vector_size
-    vectors = np.zeros((signs, settings.vector_size), np.float32)
+    inputs = examples.numbers.shape[1] + examples.attributes.shape[1] * settings.vector_size
+    vectors = np.zeros((attributes, settings.vector_size), np.float32)
     layers = []
     for shape in pairwise((inputs, *settings.hidden, examples.targets.shape[1])):
         layers += [
@@ -109,9 +109,13 @@ def _fit_network(
 
 
 def fit_networks(
-    names: tuple[str, ...], examples: Examples, signs: int, settings: Settings, random: np.random.Generator
+    names: tuple[str, ...],
+    examples: Examples,
+    attributes: int,
+    settings: Settings,
+    random: np.random.Generator,
 ) -> Networks:
-    """`signs` is the number of vectors. The examples' numbers are overwritten, to save memory."""
+    """`attributes` is the number of vectors. The examples' numbers are overwritten, to save memory."""
     numbers = examples.numbers
     lowest, highest = numbers.min(axis=0), numbers.max(axis=0)
     highest = np.maximum(highest, lowest + 0.1)
@@ -119,7 +123,7 @@ def fit_networks(
     centre, spread = sample.mean(axis=0), sample.std(axis=0).clip(min=0.1)
     numbers -= centre
     numbers /= spread
-    fitted = [_fit_network(examples, signs, settings, random) for _ in range(settings.networks)]
+    fitted = [_fit_network(examples, attributes, settings, random) for _ in range(settings.networks)]
     vectors, weights_1, bias_1, weights_2, bias_2, weights_3, bias_3 = map(
         np.stack, zip(*fitted, strict=True)
     )
