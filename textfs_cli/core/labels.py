@@ -1,11 +1,11 @@
 """The one rule for when two labels name the same class, and when one cell holds several."""
 
-import ast
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Set
-from contextlib import suppress
+
+from textfs_cli.core.list_cells import list_as_lines
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 # "农 业" and "C1 农业", but not "tea tree".
@@ -50,9 +50,7 @@ def split_labels(cell: str, known_keys: Set[str] = frozenset()) -> tuple[str, ..
     """
     if cell in MISSING_VALUES:
         return ()
-    if cell.startswith("[") and cell.endswith("]"):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            cell = "\n".join(map(str, ast.literal_eval(cell)))
+    cell = list_as_lines(cell)
     pieces = _WEAK_SEPARATOR.split(cell)
     if len(pieces) == 1 or not all(label_key(piece) in known_keys for piece in pieces):
         pieces = _SEPARATOR.split(cell)

@@ -1,10 +1,9 @@
 """What one cell of a table, or one field of an export, says."""
 
-import ast
 import html
 import re
-from contextlib import suppress
 
+from textfs_cli.core.list_cells import list_as_lines
 from textfs_cli.ingest.paper.keyword_lists import split_keywords
 from textfs_cli.ingest.tables.subscripts import join_subscripts
 from textfs_cli.text.lines import HAN
@@ -34,7 +33,7 @@ def parse_keywords(cell: str) -> tuple[str, ...]:
     >>> parse_keywords("['random forest', '小麦']"), parse_keywords("小麦\\n产量")
     (('random forest', '小麦'), ('小麦', '产量'))
     """
-    text = ";".join(_WANFANG_SEPARATOR.sub(";", clean_cell(_list_as_lines(cell))).splitlines())
+    text = ";".join(_WANFANG_SEPARATOR.sub(";", clean_cell(list_as_lines(cell))).splitlines())
     keywords = split_keywords(text)
     return _with_ends_joined(keywords) if " ".join(keywords) == text.strip(" ;；") else keywords
 
@@ -79,7 +78,7 @@ def parse_authors(cell: str) -> tuple[str, ...]:
     """
     if not cell:
         return ()
-    cell = _AUTHOR_MARK.sub("", clean_cell(_list_as_lines(cell)))
+    cell = _AUTHOR_MARK.sub("", clean_cell(list_as_lines(cell)))
     parts = [part.strip() for part in _BETWEEN_AUTHORS.split(cell)]
     # Where a list has a separator of its own, a single comma stands inside a name.
     is_separated = len(parts) > 1 and not _LAST_AUTHOR.search(cell)
@@ -107,10 +106,3 @@ def _names(text: str) -> list[str]:
             names.append(piece)
     # García Moll, Xavier
     return [", ".join(names)] if len(names) == 2 and " " not in names[1] else names
-
-
-def _list_as_lines(cell: str) -> str:
-    if cell.startswith("[") and cell.endswith("]"):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return "\n".join(map(str, ast.literal_eval(cell)))
-    return cell
