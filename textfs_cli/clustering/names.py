@@ -8,7 +8,7 @@ import numpy as np
 
 from textfs_cli.clustering.kmeans import cluster_sums
 from textfs_cli.core.corpus import Corpus
-from textfs_cli.core.numeric import Integers
+from textfs_cli.core.numeric import Integers, ranges
 from textfs_cli.core.parallel import Workers
 from textfs_cli.keywords import extract_keywords
 from textfs_cli.text.counting import count_phrases
@@ -61,7 +61,7 @@ def excerpts(corpus: Corpus, rows: Integers) -> Corpus:
     starts, stops = chosen.spans[:, :, 0].ravel(), chosen.spans[:, :, 1].ravel()
     lengths = np.minimum(stops - starts, _TOKENS_OF_A_PART)
     ends = lengths.cumsum()
-    places = np.arange(ends[-1]) + np.repeat(starts - (ends - lengths), lengths)
+    _, places = ranges(starts, lengths)
     places[ends[lengths > 0] - 1] = stops[lengths > 0] - 1  # each part keeps its final line feed
     tokens = corpus.tokens[places]
     is_used = np.bincount(tokens, minlength=len(corpus.forms)) > 0

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from textfs_cli.core.numeric import ranges
 from textfs_cli.keywords.precedents import Precedents
 from textfs_cli.keywords.texts import PAPERS_AT_ONCE, Text
 from textfs_cli.keywords.words import CLOSES, CONTINUES, LINKS, MEANS, OPENS
@@ -149,5 +150,4 @@ def runs(starts: NDArray[np.intp], sizes: NDArray[np.intp]) -> tuple[NDArray[np.
     >>> [array.tolist() for array in runs(np.array([7, 2]), np.array([2, 3]))]
     [[7, 8, 2, 3, 4], [0, 2, 5]]
     """
-    bounds = np.append(0, sizes.cumsum())
-    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds
+    return ranges(starts, sizes)[1], np.append(0, sizes.cumsum())

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from textfs_cli.core.arrow import number_array, string_array, to_numpy
 from textfs_cli.core.corpus import CHUNK_TOKENS
+from textfs_cli.core.numeric import ranges
 from textfs_cli.text.keys import term_keys
 
 Places = NDArray[np.intp]
@@ -60,7 +61,7 @@ class Pool:
         """What each run of tokens spells."""
         lengths = stops - starts
         ends = np.append(0, lengths.cumsum())
-        members = self.at(np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1]))
+        members = self.at(ranges(starts, lengths)[1])
         runs = pa.LargeListArray.from_arrays(number_array(ends), self.strings().take(number_array(members)))
         return list(pc.binary_join(runs, string_array([""])[0]).to_pylist())
 
@@ -84,8 +85,7 @@ class Pool:
 
     def join(self, starts: Places, stops: Places, texts: Sequence[str]) -> Places:
         """Make one token of each run, and return where the others stood. Runs are in order, and apart."""
-        tails = stops - starts - 1
-        absorbed = np.repeat(stops - tails.cumsum(), tails) + np.arange(tails.sum())
+        _, absorbed = ranges(starts + 1, stops - starts - 1)
         if not len(absorbed):
             return absorbed
         self.tokens[starts] = self.number(texts)
