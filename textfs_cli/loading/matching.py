@@ -127,16 +127,12 @@ def _refuse_moved_rows(
 
 
 def _titles_moved(pairs: Sequence[tuple[Correction, Entry]], listing: Sequence[Entry]) -> str:
-    changed = [
-        (row, entry)
-        for row, entry in pairs
-        if row.values.get("title") and entry.title and not _has_same_text(row, entry)
-    ]
+    titled = [(row, entry) for row, entry in pairs if row.values.get("title")]
+    confirmed = {id(row) for row, entry in titled if _has_same_text(row, entry)}
+    changed = [(row, entry) for row, entry in titled if entry.title and id(row) not in confirmed]
     if not changed:
         return ""
     owners = {letters(entry.title): entry.id for entry in listing if entry.title}
-    confirmed = {id(row) for row, entry in pairs if _has_same_text(row, entry)}
-    changed = [(row, entry) for row, entry in changed if id(row) not in confirmed]
     numbered = [
         (row, entry) for row, entry in changed if row.is_catalogue and _ROW_NUMBER.fullmatch(entry.id)
     ]
